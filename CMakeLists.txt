@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.21)
+file(STRINGS include/aclop/version.h version_line REGEX "^#define ACLOP_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(aclop VERSION ${version} LANGUAGES C
+  DESCRIPTION "Five Ascend NPU operators, computed on the host")
+
+option(ACLOP_BUILD_TESTS "Build the tests, which need CMocka" ${PROJECT_IS_TOP_LEVEL})
+option(ACLOP_PORTABLE "Use strict ISO C11 alone" OFF)
+option(BUILD_SHARED_LIBS "Build shared libraries" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(CheckCSourceCompiles)
+include(GNUInstallDirs)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+  # These follow a parent project's flags and so override them. The first two keep the bits the
+  # same; the others change no result and let the loops vectorise.
+  add_compile_options(-fno-fast-math -ffp-contract=off -fno-trapping-math -fno-math-errno)
+  add_link_options(-fno-fast-math)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS src/ops/*.c src/core/*.c src/platform/*.c src/porting/*.c)
+add_library(aclop ${sources})
+add_library(aclop::aclop ALIAS aclop)
+target_include_directories(aclop PRIVATE src PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+set_target_properties(aclop PROPERTIES
+  C_VISIBILITY_PRESET hidden
+  DEFINE_SYMBOL ACLOP_BUILDING_SHARED
+  POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  # GCC vectorises only at -O3, which a parent with no build type, or with -O2, would not give.
+  target_compile_options(aclop PRIVATE $<$<CONFIG:,RelWithDebInfo,None>:-O3>)
+endif()
+if(UNIX)
+  target_link_libraries(aclop PRIVATE m)
+endif()
+if(ACLOP_PORTABLE)
+  target_compile_definitions(aclop PRIVATE ACLOP_PORTABLE)
+endif()
+
+# Some C libraries lack <threads.h> without saying so. There every call runs on one thread.
+check_c_source_compiles("
+  #include <threads.h>
+  static int work(void *unused) { return unused != 0; }
+  int main(void) { thrd_t thread; return thrd_create(&thread, work, 0); }" ACLOP_HAVE_THREADS)
+if(ACLOP_HAVE_THREADS)
+  target_compile_definitions(aclop PRIVATE ACLOP_HAVE_THREADS)
+endif()
+
+include(src/cmake/install.cmake)
+
+if(ACLOP_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

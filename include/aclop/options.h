@@ -1,0 +1,34 @@
+/* What every operator can be told besides its operands. */
+#ifndef ACLOP_OPTIONS_H
+#define ACLOP_OPTIONS_H
+
+#include <aclop/export.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Where each operator rounds. Hardware and frameworks differ in this, and so in the last bits. */
+typedef enum aclop_numerics {
+    ACLOP_REFERENCE = 0, /* float32 or float64 throughout, rounded to the dtype at the end */
+    ACLOP_STEPWISE,      /* every step rounded to the dtype, as in NumPy */
+    ACLOP_FUSED,         /* a fused multiply-add */
+    ACLOP_TORCH          /* PyTorch 2.13 on an x86 CPU */
+} aclop_numerics;
+
+/* NULL and {0} both mean the defaults. */
+typedef struct aclop_options {
+    aclop_numerics numerics;
+    int threads; /* at most this many; 0 and 1 mean the calling thread only */
+    void (*warn)(const char *message, void *context); /* runs on the calling thread */
+    void *warn_context;
+} aclop_options;
+
+/* "reference", "stepwise", "fused", "torch" or "unknown". */
+ACLOP_API const char *aclop_numerics_name(aclop_numerics numerics);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

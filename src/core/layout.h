@@ -1,0 +1,34 @@
+/* Checking a tensor's description, and what follows from it. */
+#ifndef ACLOP_CORE_LAYOUT_H
+#define ACLOP_CORE_LAYOUT_H
+
+#include <aclop/tensor.h>
+
+/* What checking a tensor finds out. */
+typedef struct aclop_footprint {
+    int64_t count;   /* elements */
+    uintptr_t begin; /* the lowest byte that an element uses */
+    uintptr_t end;   /* one past the highest; equal to begin when there are no elements */
+    bool contiguous; /* row-major with no gaps */
+} aclop_footprint;
+
+/* Refuses a tensor that cannot be walked safely, naming it as `argument`. Afterwards no count or
+ * byte offset within it overflows. */
+aclop_status aclop_check_tensor(const aclop_tensor *tensor, const char *argument,
+                                aclop_footprint *footprint);
+
+/* Checks a dtype and shape, and describes them as a row-major tensor that has no data yet. */
+aclop_status aclop_describe(aclop_dtype dtype, int rank, const int64_t *shape, aclop_tensor *result,
+                            int64_t *count);
+
+/* Turns a dim in [-rank, rank) into an axis. Rank 0 counts as rank 1. */
+aclop_status aclop_check_dim(int64_t dim, int rank, int *axis);
+
+bool aclop_has_shape(const aclop_tensor *tensor, int rank, const int64_t *shape);
+
+/* The coordinate of the element that comes at `position` in row-major order. */
+void aclop_coordinate_at(const aclop_tensor *tensor, int64_t position, int64_t *coordinate);
+
+void *aclop_address_of(const aclop_tensor *tensor, const int64_t *coordinate);
+
+#endif

@@ -1,0 +1,5 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+add_library(aclop_cmocka INTERFACE)
+target_include_directories(aclop_cmocka SYSTEM INTERFACE ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(aclop_cmocka INTERFACE ${CMOCKA_LIBRARY})
