@@ -24,6 +24,24 @@ aclop_status aclop_describe(aclop_dtype dtype, int rank, const int64_t *shape, a
 /* Turns a dim in [-rank, rank) into an axis. Rank 0 counts as rank 1. */
 aclop_status aclop_check_dim(int64_t dim, int rank, int *axis);
 
+/* The element count of a checked tensor. */
+int64_t aclop_count_of(const aclop_tensor *tensor);
+
+/* A view of a checked tensor without its repeats: a zero stride leaves an extent of 1. */
+aclop_tensor aclop_without_repeats(const aclop_tensor *tensor);
+
+static inline uint64_t aclop_magnitude(int64_t value) {
+    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}
+
+static inline int64_t aclop_min(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static inline int64_t aclop_max(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
 bool aclop_has_shape(const aclop_tensor *tensor, int rank, const int64_t *shape);
 
 /* The coordinate of the element that comes at `position` in row-major order. */

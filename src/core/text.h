@@ -4,6 +4,8 @@
 #ifndef ACLOP_CORE_TEXT_H
 #define ACLOP_CORE_TEXT_H
 
+#include "platform/ascii.h"
+
 #include <aclop/scalar.h>
 #include <aclop/tensor.h>
 
@@ -18,8 +20,5 @@ aclop_text aclop_shape_text(const aclop_tensor *tensor);
 /* Floats get the fewest digits that identify them in their dtype, or "nan", "inf" or "-inf". */
 aclop_text aclop_element_text(aclop_dtype dtype, const void *element);
 aclop_text aclop_scalar_text(aclop_scalar scalar);
-
-/* Compares without regard to ASCII letter case. */
-bool aclop_same_word(const char *a, const char *b);
 
 #endif

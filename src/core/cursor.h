@@ -1,0 +1,47 @@
+/* One operand of a plan as a flat sequence, whatever its rank and strides. */
+#ifndef ACLOP_CORE_CURSOR_H
+#define ACLOP_CORE_CURSOR_H
+
+#include "core/move.h"
+#include "core/plan.h"
+
+typedef struct aclop_cursor {
+    char *data;
+    int64_t offset; /* from data to the next element, in bytes */
+    aclop_dtype dtype;
+    int64_t size; /* of an element */
+    int rank;     /* merged for this operand alone, so a dense one has a single long row */
+    int64_t shape[ACLOP_MAX_RANK];
+    int64_t strides[ACLOP_MAX_RANK];
+    int64_t at[ACLOP_MAX_RANK];
+} aclop_cursor;
+
+/* A stretch of the sequence that is a rectangle in memory: part of a row, or whole rows. */
+typedef struct aclop_piece {
+    aclop_grid grid;
+    int64_t rows;
+    int64_t columns;
+} aclop_piece;
+
+void aclop_cursor_begin(aclop_cursor *cursor, const aclop_plan *plan, int operand);
+
+/* Begins at that position in the row-major order of a checked tensor that is not empty. */
+void aclop_cursor_begin_row_major(aclop_cursor *cursor, const aclop_tensor *tensor,
+                                  int64_t position);
+
+/* How many of the next elements lie side by side; 0 if the rows have gaps. */
+static inline int64_t aclop_cursor_run(const aclop_cursor *cursor) {
+    return cursor->strides[0] == cursor->size ? cursor->shape[0] - cursor->at[0] : 0;
+}
+
+/* Passes over the largest piece of at most `most` elements. After the last comes the first. */
+aclop_piece aclop_cursor_take(aclop_cursor *cursor, int64_t most);
+
+/* Passes over count elements, copying them to or from an array of that dtype. */
+void aclop_cursor_read(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, void *array);
+void aclop_cursor_write(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, const void *array);
+
+/* As aclop_cursor_read, but returns the elements where they lie if they need no copying. */
+const void *aclop_cursor_view(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, void *array);
+
+#endif

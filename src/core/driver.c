@@ -1,0 +1,141 @@
+/* The walk follows the output's memory. An input that lies across that order, such as a transposed
+ * one, would use one element of each cache line it loads. So the walk is then cut into boxes that
+ * fit in the cache, and each box of such an input is first transposed into scratch memory. */
+#include "core/driver.h"
+
+#include "core/cursor.h"
+#include "core/dtype.h"
+#include "core/layout.h"
+#include "core/parallel.h"
+#include "platform/memory.h"
+
+#include <stdlib.h>
+
+enum {
+    STREAM_BYTES = 2 << 20,    /* a call that moves this much has outgrown a core's own cache */
+    SCRATCH_BYTES = 384 << 10, /* for each worker */
+    CROSSING_BYTES = 256,      /* of a crossing input that a box reads in one stretch */
+    WORTH_TRANSPOSING = 1024,  /* elements */
+    TASKS_PER_WORKER = 8
+};
+
+struct walk {
+    const aclop_job *job;
+    aclop_plan plan;
+    bool stream;
+    int64_t box_shape[ACLOP_MAX_RANK];
+    int crossing_axis[ACLOP_MAX_OPERANDS]; /* 0 for an operand that does not cross */
+    char *scratch;
+    int64_t scratch_per_worker;
+};
+
+/* The axis along which the operand's elements lie closest, if the innermost has gaps. */
+static int find_crossing_axis(const aclop_plan *plan, const aclop_operand *operand) {
+    int closest = 0;
+    for (int axis = 1; axis < plan->rank; axis++) {
+        const uint64_t stride = aclop_magnitude(operand->strides[axis]);
+        if (stride != 0 && stride < ACLOP_LINE &&
+            stride < aclop_magnitude(operand->strides[closest])) {
+            closest = axis;
+        }
+    }
+    return closest;
+}
+
+/* Copies the operand's part of the box to scratch in the order of the walk, and points it there. */
+static void transpose_into(char *scratch, aclop_plan *box, int operand, int axis) {
+    aclop_operand *source = &box->operands[operand];
+    aclop_operand packed = {scratch, source->dtype, {aclop_size_of(source->dtype)}};
+    for (int i = 1; i < box->rank; i++) {
+        packed.strides[i] = packed.strides[i - 1] * box->shape[i - 1];
+    }
+    aclop_plan pair = *box;
+    pair.operand_count = 2;
+    pair.operands[0] = packed;
+    pair.operands[1] = *source;
+    int64_t sheet_shape[ACLOP_MAX_RANK];
+    for (int i = 0; i < box->rank; i++) {
+        sheet_shape[i] = i == 0 || i == axis ? box->shape[i] : 1;
+    }
+    for (int64_t i = 0, sheets = aclop_box_count(&pair, sheet_shape); i < sheets; i++) {
+        aclop_plan sheet;
+        aclop_cut_box(&pair, sheet_shape, i, &sheet);
+        aclop_move_elements(
+            &(aclop_move){{sheet.operands[0].data, packed.strides[axis], packed.strides[0]},
+                          {sheet.operands[1].data, source->strides[axis], source->strides[0]},
+                          box->shape[axis],
+                          box->shape[0],
+                          packed.strides[0]});
+    }
+    *source = packed;
+}
+
+static void run_box(void *context, int64_t number, int worker) {
+    const struct walk *walk = context;
+    aclop_plan box;
+    aclop_cut_box(&walk->plan, walk->box_shape, number, &box);
+    int64_t used = worker * walk->scratch_per_worker;
+    for (int i = 1; walk->scratch && i < box.operand_count; i++) {
+        if (walk->crossing_axis[i] > 0) {
+            transpose_into(walk->scratch + used, &box, i, walk->crossing_axis[i]);
+            used += aclop_volume(&box, box.shape) * aclop_size_of(box.operands[i].dtype);
+        }
+    }
+    aclop_feed_kernel(walk->job, &box, walk->stream);
+}
+
+/* Gives the box its least extent along each crossing axis. Returns scratch bytes per element. */
+static int64_t make_room_for_crossings(struct walk *walk) {
+    const aclop_plan *plan = &walk->plan;
+    int64_t bytes = 0;
+    int64_t stretch = CROSSING_BYTES;
+    for (int i = 1; i < plan->operand_count; i++) {
+        const int64_t size = aclop_size_of(plan->operands[i].dtype);
+        const int axis = walk->crossing_axis[i] = find_crossing_axis(plan, &plan->operands[i]);
+        bytes += axis > 0 ? size : 0;
+        if (axis > 0 && walk->box_shape[axis] == 1) {
+            walk->box_shape[axis] = aclop_min(plan->shape[axis], stretch / size);
+            stretch = ACLOP_LINE / 4; /* several crossing axes must share the scratch */
+        }
+    }
+    return bytes;
+}
+
+static void run_in_boxes(struct walk *walk, int64_t count, int workers) {
+    for (int axis = 0; axis < ACLOP_MAX_RANK; axis++) {
+        walk->box_shape[axis] = 1;
+    }
+    const int64_t scratch_per_element = make_room_for_crossings(walk);
+    int64_t volume = workers > 1 ? count / ((int64_t)workers * TASKS_PER_WORKER) : count;
+    if (scratch_per_element > 0) {
+        volume = aclop_min(volume, SCRATCH_BYTES / scratch_per_element);
+    }
+    aclop_grow_box(&walk->plan, walk->box_shape, volume);
+    walk->scratch_per_worker = aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element;
+    /* Without scratch the inputs are read where they lie, which is slower but still right. */
+    walk->scratch =
+        scratch_per_element > 0 ? malloc((size_t)(workers * walk->scratch_per_worker)) : NULL;
+    aclop_run_tasks(workers, aclop_box_count(&walk->plan, walk->box_shape), run_box, walk);
+    free(walk->scratch);
+}
+
+void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int count, int threads) {
+    struct walk walk;
+    walk.job = job;
+    aclop_plan_walk(&walk.plan, tensors, count);
+    const int64_t elements = aclop_volume(&walk.plan, walk.plan.shape);
+    if (elements < WORTH_TRANSPOSING) {
+        aclop_feed_kernel(job, &walk.plan, false);
+        return;
+    }
+    int64_t bytes_per_element = aclop_size_of(tensors[0]->dtype);
+    bool in_place = false; /* then the output's lines are in the cache already */
+    for (int i = 1; i < count; i++) {
+        const aclop_tensor distinct = aclop_without_repeats(tensors[i]);
+        in_place = in_place || tensors[i]->data == tensors[0]->data;
+        bytes_per_element +=
+            aclop_count_of(&distinct) == elements ? aclop_size_of(distinct.dtype) : 0;
+    }
+    walk.stream = !in_place && elements >= STREAM_BYTES / bytes_per_element;
+    run_in_boxes(&walk, elements, aclop_worker_count(threads, elements, bytes_per_element));
+}

@@ -1,0 +1,18 @@
+/* Feeding a kernel: turning a plan's operands into contiguous runs of whole blocks. */
+#ifndef ACLOP_CORE_FEED_H
+#define ACLOP_CORE_FEED_H
+
+#include "core/kernel.h"
+#include "core/plan.h"
+
+typedef struct aclop_job {
+    aclop_kernel kernel;
+    aclop_dtype dtype; /* the kernel's; operands of another are converted on the way */
+    aclop_constant constant;
+} aclop_job;
+
+/* Runs the job over the plan, whose operand 0 is the output. With `stream`, results bypass the
+ * caches where they can. */
+void aclop_feed_kernel(const aclop_job *job, const aclop_plan *plan, bool stream);
+
+#endif

@@ -1,0 +1,30 @@
+/* What the driver and a kernel agree on. A kernel sees contiguous runs and cannot fail. */
+#ifndef ACLOP_CORE_KERNEL_H
+#define ACLOP_CORE_KERNEL_H
+
+#include <aclop/dtype.h>
+
+enum {
+    ACLOP_MAX_INPUTS = 3,
+    ACLOP_BLOCK = 64 /* kernels take whole blocks of this many elements; the driver pads the last */
+};
+
+/* An operator's scalar, in the kernel's working type. */
+typedef union aclop_constant {
+    float f32;
+    double f64;
+    uint64_t integer;
+} aclop_constant;
+
+typedef struct aclop_run {
+    char *out;                            /* may equal an input, but not otherwise overlap one */
+    const char *inputs[ACLOP_MAX_INPUTS]; /* in the kernel's dtype, at any alignment */
+    int64_t count;                        /* a multiple of ACLOP_BLOCK */
+    aclop_constant constant;
+    bool stream; /* out is aligned to a cache line and should bypass the caches */
+} aclop_run;
+
+/* One loop, compiled for each instruction set and indexed by aclop_isa_level. */
+typedef void (*const *aclop_kernel)(const aclop_run *run);
+
+#endif

@@ -1,0 +1,104 @@
+#include "core/move.h"
+
+#include "core/layout.h"
+#include "platform/memory.h"
+#include "platform/transpose.h"
+
+enum {
+    SHORT_ROW = 8,     /* fewer columns than this do not pay for starting a loop */
+    ROWS_AHEAD = 8,    /* how far to prefetch when rows lie apart */
+    COLUMNS_AHEAD = 16 /* and when transposing */
+};
+
+/* Called with constant strides, it compiles to vector broadcasts and shuffles. */
+ACLOP_INLINE void move_strided(aclop_move move, int64_t size, int64_t to_stride,
+                               int64_t from_stride) {
+    for (int64_t row = 0; row < move.rows; row++) {
+        char *restrict to = move.to.data + row * move.to.row_stride;
+        const char *restrict from = move.from.data + row * move.from.row_stride;
+        for (int64_t i = 0; i < move.columns; i++) {
+            memcpy(to + i * to_stride, from + i * from_stride, (size_t)size);
+        }
+    }
+}
+
+static void move_whole_rows(const aclop_move *move) {
+    const int64_t bytes = move->columns * move->size;
+    const int64_t head = aclop_min(bytes + ACLOP_LINE, ACLOP_PREFETCH_AHEAD);
+    for (int64_t row = 0; row < move->rows; row++) {
+        char *to = move->to.data + row * move->to.row_stride;
+        const char *from = move->from.data + row * move->from.row_stride;
+        if (move->from.row_stride > bytes) {
+            aclop_prefetch(from, (int64_t)(ROWS_AHEAD * (uint64_t)move->from.row_stride), head);
+        }
+        if (move->to.row_stride > bytes) {
+            aclop_prefetch(to, (int64_t)(ROWS_AHEAD * (uint64_t)move->to.row_stride), head);
+        }
+        memcpy(to, from, (size_t)bytes);
+    }
+}
+
+/* `from` runs down the columns. The last square each way overlaps the one before it. */
+ACLOP_INLINE void move_transposed(aclop_move move, int64_t size) {
+    const int64_t side = ACLOP_SQUARE_BYTES / size;
+    for (int64_t i = 0; i < move.columns; i += side) {
+        const int64_t column = aclop_min(i, move.columns - side);
+        const char *from = move.from.data + column * move.from.column_stride;
+        for (int64_t ahead = COLUMNS_AHEAD; ahead < COLUMNS_AHEAD + side; ahead++) {
+            aclop_prefetch(from, (int64_t)((uint64_t)ahead * (uint64_t)move.from.column_stride),
+                           aclop_min(move.rows * size + ACLOP_LINE, ACLOP_PREFETCH_AHEAD));
+        }
+        for (int64_t j = 0; j < move.rows; j += side) {
+            const int64_t row = aclop_min(j, move.rows - side);
+            aclop_transpose_square(move.to.data + row * move.to.row_stride + column * size,
+                                   move.to.row_stride, from + row * size, move.from.column_stride,
+                                   size);
+        }
+    }
+}
+
+ACLOP_INLINE aclop_grid flipped(aclop_grid grid) {
+    return (aclop_grid){grid.data, grid.column_stride, grid.row_stride};
+}
+
+ACLOP_INLINE void move_sized(aclop_move move, int64_t size) {
+    const int64_t side = ACLOP_SQUARE_BYTES / size;
+    if (move.to.column_stride == size && move.from.row_stride == size &&
+        aclop_magnitude(move.from.column_stride) > (uint64_t)size && move.rows >= side &&
+        move.columns >= side) {
+        move_transposed(move, size);
+        return;
+    }
+    if (move.columns < SHORT_ROW && move.rows > move.columns) {
+        move = (aclop_move){flipped(move.to), flipped(move.from), move.columns, move.rows, size};
+    }
+    const int64_t from_stride = move.from.column_stride;
+    if (move.to.column_stride != size) {
+        move_strided(move, size, move.to.column_stride, from_stride);
+    } else if (from_stride == size) {
+        move_whole_rows(&move);
+    } else if (from_stride == 0) {
+        move_strided(move, size, size, 0);
+    } else if (from_stride == -size) {
+        move_strided(move, size, size, -size);
+    } else if (from_stride == 2 * size) {
+        move_strided(move, size, size, 2 * size);
+    } else {
+        move_strided(move, size, size, from_stride);
+    }
+}
+
+ACLOP_INLINE void move_any_size(aclop_move move) {
+    switch (move.size) {
+    case 1: move_sized(move, 1); break;
+    case 2: move_sized(move, 2); break;
+    case 4: move_sized(move, 4); break;
+    default: move_sized(move, 8); break;
+    }
+}
+
+ACLOP_PER_ISA(movers, (const aclop_move *move), move_any_size(*move));
+
+void aclop_move_elements(const aclop_move *move) {
+    movers[aclop_isa_in_use()](move);
+}

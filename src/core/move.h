@@ -1,0 +1,24 @@
+/* Copying a rectangle of elements between any two layouts. */
+#ifndef ACLOP_CORE_MOVE_H
+#define ACLOP_CORE_MOVE_H
+
+#include <stdint.h>
+
+/* Where a rectangle's elements lie. The strides are in bytes. */
+typedef struct aclop_grid {
+    char *data;
+    int64_t row_stride;
+    int64_t column_stride;
+} aclop_grid;
+
+typedef struct aclop_move {
+    aclop_grid to; /* does not overlap `from` */
+    aclop_grid from;
+    int64_t rows;
+    int64_t columns;
+    int64_t size; /* of an element */
+} aclop_move;
+
+void aclop_move_elements(const aclop_move *move);
+
+#endif

@@ -1,0 +1,97 @@
+/* The order of the sum depends only on the element count. The row-major sequence is cut into at
+ * most MAX_PARTS parts; within a part, element i goes to lane i mod LANES; then the lanes are
+ * added in order, and then the parts. So vectors and threads both leave the bits alone. */
+#include "core/norm.h"
+
+#include "core/cursor.h"
+#include "core/dtype.h"
+#include "core/layout.h"
+#include "core/parallel.h"
+#include "platform/half.h"
+#include "platform/memory.h"
+
+#include <math.h>
+
+enum { LANES = ACLOP_F16_GROUP, CHUNK = 2048, LEAST_PART = 32 * CHUNK, MAX_PARTS = 64 };
+
+typedef struct summation {
+    const aclop_tensor *tensor;
+    int64_t count;
+    int64_t part_length;
+    double parts[MAX_PARTS];
+} summation;
+
+ACLOP_INLINE void add_squares(aclop_isa_level isa, aclop_dtype dtype, const char *elements,
+                              int64_t count, double *lanes) {
+    const int64_t group_bytes = LANES * aclop_size_of(dtype);
+    double sums[LANES];
+    memcpy(sums, lanes, sizeof sums);
+    for (; count > 0; count -= LANES, elements += group_bytes) {
+        float widened[LANES];
+        aclop_prefetch(elements, ACLOP_PREFETCH_AHEAD, group_bytes);
+        if (dtype == ACLOP_F16) {
+            aclop_widen_f16_group(isa, widened, elements);
+        }
+        for (int i = 0; i < LANES; i++) {
+            const double x = dtype == ACLOP_F64   ? aclop_load_f64(elements, i)
+                             : dtype == ACLOP_F32 ? aclop_load_f32(elements, i)
+                             : dtype == ACLOP_F16 ? widened[i]
+                                                  : aclop_widen_bf16(aclop_load_u16(elements, i));
+            sums[i] += x * x;
+        }
+    }
+    memcpy(lanes, sums, sizeof sums);
+}
+
+ACLOP_INLINE void add_squares_of_any(aclop_isa_level isa, aclop_dtype dtype, const char *elements,
+                                     int64_t count, double *lanes) {
+    switch (dtype) {
+    case ACLOP_F16: add_squares(isa, ACLOP_F16, elements, count, lanes); break;
+    case ACLOP_BF16: add_squares(isa, ACLOP_BF16, elements, count, lanes); break;
+    case ACLOP_F32: add_squares(isa, ACLOP_F32, elements, count, lanes); break;
+    default: add_squares(isa, ACLOP_F64, elements, count, lanes); break;
+    }
+}
+
+ACLOP_PER_ISA(accumulate, (aclop_dtype dtype, const char *elements, int64_t count, double *lanes),
+              add_squares_of_any(isa, dtype, elements, count, lanes));
+
+static void sum_part(void *context, int64_t part, int worker) {
+    summation *sum = context;
+    const aclop_dtype dtype = sum->tensor->dtype;
+    const int64_t first = part * sum->part_length;
+    double lanes[LANES] = {0};
+    aclop_cursor cursor;
+    aclop_cursor_begin_row_major(&cursor, sum->tensor, first);
+    for (int64_t left = aclop_min(sum->part_length, sum->count - first); left > 0;) {
+        _Alignas(ACLOP_LINE) double buffer[CHUNK];
+        const int64_t count = left < LANES ? left : aclop_min(CHUNK, left - left % LANES);
+        const void *elements = buffer;
+        if (count < LANES) { /* the last few are padded with zeros */
+            memset(buffer, 0, LANES * sizeof *buffer);
+            aclop_cursor_read(&cursor, count, dtype, buffer);
+        } else {
+            elements = aclop_cursor_view(&cursor, count, dtype, buffer);
+        }
+        accumulate[aclop_isa_in_use()](dtype, elements, count, lanes);
+        left -= count;
+    }
+    (void)worker;
+    sum->parts[part] = 0;
+    for (int i = 0; i < LANES; i++) {
+        sum->parts[part] += lanes[i];
+    }
+}
+
+double aclop_two_norm(const aclop_tensor *tensor, int threads) {
+    summation sum = {.tensor = tensor, .count = aclop_count_of(tensor)};
+    sum.part_length = (sum.count / MAX_PARTS / LEAST_PART + 1) * LEAST_PART;
+    const int64_t part_count = (sum.count + sum.part_length - 1) / sum.part_length;
+    aclop_run_tasks(aclop_worker_count(threads, sum.count, aclop_size_of(tensor->dtype)),
+                    part_count, sum_part, &sum);
+    double total = 0;
+    for (int64_t part = 0; part < part_count; part++) {
+        total += sum.parts[part];
+    }
+    return sqrt(total);
+}

@@ -1,0 +1,62 @@
+#include "core/parallel.h"
+
+#include "core/layout.h"
+
+/* Starting and joining a thread costs about as much as moving 1 MiB. */
+enum { BYTES_PER_WORKER = 3 << 20 };
+
+int aclop_worker_count(int threads, int64_t elements, int64_t bytes_per_element) {
+    if (threads <= 1) {
+        return 1;
+    }
+    const int64_t worthwhile = elements / (BYTES_PER_WORKER / bytes_per_element);
+    return (int)aclop_max(1, aclop_min(worthwhile, aclop_min(threads, ACLOP_MAX_WORKERS)));
+}
+
+#ifdef ACLOP_HAVE_THREADS
+#include <stdatomic.h>
+#include <threads.h>
+
+/* Workers claim tasks one by one, so a thread that starts late holds nobody up. */
+typedef struct queue {
+    aclop_task *task;
+    void *context;
+    int64_t task_count;
+    atomic_llong next_task;
+    atomic_int next_worker;
+} queue;
+
+static int work(void *shared) {
+    queue *tasks = shared;
+    const int worker = atomic_fetch_add(&tasks->next_worker, 1);
+    for (int64_t task; (task = atomic_fetch_add(&tasks->next_task, 1)) < tasks->task_count;) {
+        tasks->task(tasks->context, task, worker);
+    }
+    return 0;
+}
+
+static void share(int workers, queue *tasks) {
+    thrd_t threads[ACLOP_MAX_WORKERS];
+    int started = 0;
+    while (started < workers - 1 && thrd_create(&threads[started], work, tasks) == thrd_success) {
+        started++;
+    }
+    (void)work(tasks);
+    while (started > 0) {
+        (void)thrd_join(threads[--started], NULL);
+    }
+}
+#endif
+
+void aclop_run_tasks(int workers, int64_t task_count, aclop_task *task, void *context) {
+#ifdef ACLOP_HAVE_THREADS
+    if (workers > 1 && task_count > 1) {
+        share((int)aclop_min(workers, task_count), &(queue){task, context, task_count, 0, 0});
+        return;
+    }
+#endif
+    (void)workers;
+    for (int64_t i = 0; i < task_count; i++) {
+        task(context, i, 0);
+    }
+}

@@ -1,0 +1,19 @@
+/* Sharing independent tasks among threads that end before the call does. */
+#ifndef ACLOP_CORE_PARALLEL_H
+#define ACLOP_CORE_PARALLEL_H
+
+#include <stdint.h>
+
+enum { ACLOP_MAX_WORKERS = 64 };
+
+/* `worker` is below the worker count, and no two tasks run at once under the same one. */
+typedef void aclop_task(void *context, int64_t task, int worker);
+
+/* How many of the `threads` allowed are worth starting to move that many bytes; at least 1. */
+int aclop_worker_count(int threads, int64_t elements, int64_t bytes_per_element);
+
+/* Runs tasks [0, task_count). The calling thread works too, and does what is left by any thread
+ * that cannot start. Threads inherit its float environment. */
+void aclop_run_tasks(int workers, int64_t task_count, aclop_task *task, void *context);
+
+#endif

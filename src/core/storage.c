@@ -1,0 +1,68 @@
+#include "core/storage.h"
+
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/layout.h"
+#include "core/text.h"
+#include "platform/memory.h"
+
+#include <stdlib.h>
+
+aclop_status aclop_attach_storage(aclop_tensor *tensor, size_t capacity, bool zeroed) {
+    /* Only aligned stretches get huge pages. The padding is never touched, so it costs no memory.
+     */
+    const bool huge = capacity >= (size_t)2 * ACLOP_HUGE_PAGE;
+    const size_t alignment = huge ? ACLOP_HUGE_PAGE : ACLOP_LINE;
+    const size_t overhead = sizeof(struct aclop_storage) + alignment;
+    struct aclop_storage *storage = NULL;
+    if (capacity <= PTRDIFF_MAX - overhead) {
+        storage = zeroed ? calloc(1, overhead + capacity) : malloc(overhead + capacity);
+    }
+    if (!storage) {
+        return ACLOP_FAIL(ACLOP_ERR_MEMORY, "out of memory allocating %zu bytes for %s %s",
+                          capacity, aclop_dtype_name(tensor->dtype),
+                          aclop_shape_text(tensor).chars);
+    }
+    char *after_header = (char *)(storage + 1);
+    *storage =
+        (struct aclop_storage){NULL, after_header + -(uintptr_t)after_header % alignment, capacity};
+    if (huge) {
+        aclop_advise_huge_pages(storage->data, capacity);
+    }
+    tensor->storage = storage;
+    tensor->data = storage->data;
+    return ACLOP_OK;
+}
+
+static aclop_status allocate(aclop_dtype dtype, int rank, const int64_t *shape, bool zeroed,
+                             aclop_tensor *result) {
+    aclop_tensor tensor;
+    int64_t count = 0;
+    ACLOP_TRY(aclop_require(result, "result"));
+    ACLOP_TRY(aclop_describe(dtype, rank, shape, &tensor, &count));
+    ACLOP_TRY(aclop_attach_storage(&tensor, (size_t)(count * aclop_size_of(dtype)), zeroed));
+    *result = tensor;
+    return ACLOP_OK;
+}
+
+aclop_status aclop_tensor_allocate(aclop_dtype dtype, int rank, const int64_t *shape,
+                                   aclop_tensor *result) {
+    return allocate(dtype, rank, shape, false, result);
+}
+
+aclop_status aclop_tensor_new(aclop_dtype dtype, int rank, const int64_t *shape,
+                              aclop_tensor *result) {
+    return aclop_finish(__func__, allocate(dtype, rank, shape, true, result));
+}
+
+void aclop_tensor_free(aclop_tensor *tensor) {
+    if (!tensor) {
+        return;
+    }
+    for (struct aclop_storage *storage = tensor->storage; storage;) {
+        struct aclop_storage *outgrown = storage->outgrown;
+        free(storage);
+        storage = outgrown;
+    }
+    memset(tensor, 0, sizeof *tensor);
+}

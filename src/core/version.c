@@ -1,0 +1,5 @@
+#include <aclop/version.h>
+
+const char *aclop_version(void) {
+    return ACLOP_VERSION;
+}

@@ -1,0 +1,120 @@
+/* Converting between float32 and the 16-bit floats, in the default float environment.
+ *
+ * Narrowing rounds ties to even, and takes no NaN but the positive quiet one. */
+#ifndef ACLOP_PLATFORM_HALF_H
+#define ACLOP_PLATFORM_HALF_H
+
+#include "platform/bits.h"
+#include "platform/isa.h"
+
+#if ACLOP_X86
+#include <immintrin.h>
+#endif
+
+enum {
+    ACLOP_F16_DROPPED_BITS = 13,        /* float32 fraction bits that f16 lacks */
+    ACLOP_F16_REBIAS = (127 - 15) << 23 /* the difference of the exponent biases, in place */
+};
+
+ACLOP_INLINE float aclop_widen_f16(uint16_t half) {
+    const int32_t magnitude = half & 0x7FFF;
+    const int32_t rebias = magnitude >= 0x7C00 ? 2 * ACLOP_F16_REBIAS : ACLOP_F16_REBIAS;
+    const uint32_t normal = (uint32_t)((magnitude << ACLOP_F16_DROPPED_BITS) + rebias);
+    const uint32_t subnormal = aclop_f32_bits((float)magnitude * 0x1p-24F);
+    const uint32_t sign = (uint32_t)(half & 0x8000) << 16;
+    return aclop_f32_of_bits(sign | (magnitude < 0x400 ? subnormal : normal));
+}
+
+ACLOP_INLINE uint16_t aclop_narrow_f16(float value) {
+    const uint32_t bits = aclop_f32_bits(value);
+    const uint32_t magnitude = bits & 0x7FFFFFFF;
+    const float size = aclop_f32_of_bits(magnitude);
+    const uint32_t odd = (magnitude >> ACLOP_F16_DROPPED_BITS) & 1;
+    const uint32_t normal = (magnitude - ACLOP_F16_REBIAS + 0xFFF + odd) >> ACLOP_F16_DROPPED_BITS;
+    /* The last place of 0.5 is 2^-24, so this addition rounds to a subnormal's spacing. */
+    const uint32_t subnormal = aclop_f32_bits(size + 0.5F) - aclop_f32_bits(0.5F);
+    const uint32_t finite = size < 0x1p-14F ? subnormal : normal;
+    const uint32_t not_finite = size != size ? 0x7E00 : 0x7C00;
+    return (uint16_t)(((bits >> 16) & 0x8000) | (size < 0x1p16F ? finite : not_finite));
+}
+
+ACLOP_INLINE float aclop_widen_bf16(uint16_t half) {
+    return aclop_f32_of_bits((uint32_t)half << 16);
+}
+
+/* The bf16 is the upper half of the result. */
+ACLOP_INLINE uint32_t aclop_round_bits_to_bf16(float value) {
+    const uint32_t bits = aclop_f32_bits(value);
+    return bits + 0x7FFF + ((bits >> 16) & 1);
+}
+
+ACLOP_INLINE uint16_t aclop_narrow_bf16(float value) {
+    return (uint16_t)(aclop_round_bits_to_bf16(value) >> 16);
+}
+
+/* Compilers do not vectorise f16 conversion themselves, so it is done a group at a time. */
+enum { ACLOP_F16_GROUP = 32 };
+
+#if ACLOP_X86
+ACLOP_TARGET_AVX2 static inline void aclop_widen_f16_avx2(float *wide, const void *halves) {
+    for (int64_t i = 0; i < ACLOP_F16_GROUP / 8; i++) {
+        _mm256_storeu_ps(wide + 8 * i,
+                         _mm256_cvtph_ps(_mm_loadu_si128((const __m128i_u *)halves + i)));
+    }
+}
+
+ACLOP_TARGET_AVX2 static inline void aclop_narrow_f16_avx2(void *halves, const float *wide) {
+    for (int64_t i = 0; i < ACLOP_F16_GROUP / 16; i++) {
+        const __m128i low = _mm256_cvtps_ph(_mm256_loadu_ps(wide + 16 * i), 0);
+        const __m128i high = _mm256_cvtps_ph(_mm256_loadu_ps(wide + 16 * i + 8), 0);
+        _mm256_storeu_si256((__m256i_u *)halves + i, _mm256_set_m128i(high, low));
+    }
+}
+
+ACLOP_TARGET_AVX512 static inline void aclop_widen_f16_avx512(float *wide, const void *halves) {
+    _mm512_storeu_ps(wide, _mm512_cvtph_ps(_mm256_loadu_si256(halves)));
+    _mm512_storeu_ps(wide + 16, _mm512_cvtph_ps(_mm256_loadu_si256((const __m256i_u *)halves + 1)));
+}
+
+ACLOP_TARGET_AVX512 static inline void aclop_narrow_f16_avx512(void *halves, const float *wide) {
+    const __m256i low = _mm512_maskz_cvtps_ph(0xFFFF, _mm512_loadu_ps(wide), 0);
+    const __m256i high = _mm512_maskz_cvtps_ph(0xFFFF, _mm512_loadu_ps(wide + 16), 0);
+    _mm512_storeu_si512(halves, _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1));
+}
+#endif
+
+ACLOP_INLINE void aclop_widen_f16_group(aclop_isa_level isa, float *wide, const void *halves) {
+#if ACLOP_X86
+    if (isa == ACLOP_ISA_AVX512) {
+        aclop_widen_f16_avx512(wide, halves);
+        return;
+    }
+    if (isa == ACLOP_ISA_AVX2) {
+        aclop_widen_f16_avx2(wide, halves);
+        return;
+    }
+#endif
+    (void)isa;
+    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
+        wide[i] = aclop_widen_f16(aclop_load_u16(halves, i));
+    }
+}
+
+ACLOP_INLINE void aclop_narrow_f16_group(aclop_isa_level isa, void *halves, const float *wide) {
+#if ACLOP_X86
+    if (isa == ACLOP_ISA_AVX512) {
+        aclop_narrow_f16_avx512(halves, wide);
+        return;
+    }
+    if (isa == ACLOP_ISA_AVX2) {
+        aclop_narrow_f16_avx2(halves, wide);
+        return;
+    }
+#endif
+    (void)isa;
+    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
+        aclop_store_u16(halves, i, aclop_narrow_f16(wide[i]));
+    }
+}
+
+#endif
