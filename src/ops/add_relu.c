@@ -1,0 +1,53 @@
+/* Relu-after-add: max(self + other * alpha, 0). */
+#include <aclop/operators.h>
+
+#include "core/elementwise.h"
+#include "core/error.h"
+#include "core/formula.h"
+#include "core/scalar.h"
+#include "core/text.h"
+
+/* NaN passes through and -0 becomes +0. Rounding never changes a sign, so it may come after. */
+#define RELU(x) ((x) <= 0 ? 0 : (x))
+
+ACLOP_FLOAT_KERNELS(reference, 2, RELU(s + a * v));
+ACLOP_FLOAT_KERNELS(stepwise, 2, RELU(s + T(a * v)));
+ACLOP_FLOAT_KERNELS(fused, 2, RELU(FMA(a, v, s)));
+ACLOP_INTEGER_KERNELS(wrapping, 2, RELU(T(s + a * v)));
+
+static aclop_status choose(const aclop_call *call, aclop_job *job) {
+    static const aclop_kernel *const recipes[] = {[ACLOP_REFERENCE] = reference,
+                                                  [ACLOP_STEPWISE] = stepwise,
+                                                  [ACLOP_FUSED] = fused,
+                                                  [ACLOP_TORCH] = fused};
+    const bool is_float = aclop_is_float(job->dtype);
+    if (!is_float && call->scalar.kind == ACLOP_SCALAR_FLOAT) {
+        return ACLOP_FAIL(ACLOP_ERR_TYPE, "alpha is the float %s, but %s operands need an integer",
+                          aclop_scalar_text(call->scalar).chars, aclop_dtype_name(job->dtype));
+    }
+    job->kernel = (is_float ? recipes[call->numerics] : wrapping)[job->dtype];
+    return aclop_scalar_constant(call->scalar, "alpha", job->dtype, &job->constant);
+}
+
+static const aclop_elementwise add_relu = {2, {"self", "other"}, "alpha", choose};
+
+aclop_status aclop_add_relu(const aclop_tensor *self, const aclop_tensor *other, aclop_scalar alpha,
+                            aclop_tensor *result, const aclop_options *options) {
+    const aclop_tensor *inputs[] = {self, other};
+    return aclop_run_elementwise(__func__, &add_relu, ACLOP_FORM_PLAIN, inputs, alpha, result,
+                                 options);
+}
+
+aclop_status aclop_add_relu_out(const aclop_tensor *self, const aclop_tensor *other,
+                                aclop_scalar alpha, aclop_tensor *out,
+                                const aclop_options *options) {
+    const aclop_tensor *inputs[] = {self, other};
+    return aclop_run_elementwise(__func__, &add_relu, ACLOP_FORM_OUT, inputs, alpha, out, options);
+}
+
+aclop_status aclop_add_relu_inplace(aclop_tensor *self, const aclop_tensor *other,
+                                    aclop_scalar alpha, const aclop_options *options) {
+    const aclop_tensor *inputs[] = {self, other};
+    return aclop_run_elementwise(__func__, &add_relu, ACLOP_FORM_INPLACE, inputs, alpha, self,
+                                 options);
+}

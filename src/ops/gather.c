@@ -1,0 +1,183 @@
+/* GatherElements: result[i][j][k] = self[i][index[i][j][k]][k], for dim 1. */
+#include <aclop/operators.h>
+
+#include "core/dtype.h"
+#include "core/error.h"
+#include "core/options.h"
+#include "core/output.h"
+#include "core/text.h"
+#include "ops/gather_walk.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { LEAST_SCRATCH_LIMIT = 4 << 20, NAME_SHOWN = 60 };
+
+typedef struct gather_call {
+    aclop_form form;
+    const aclop_tensor *self;
+    const aclop_tensor *index;
+    aclop_tensor *out;
+    const aclop_options *options;
+} gather_call;
+
+static aclop_tensor at_least_rank_1(const aclop_tensor *tensor) {
+    aclop_tensor view = *tensor;
+    if (view.rank == 0) {
+        view.rank = 1;
+        view.shape[0] = 1;
+    }
+    return view;
+}
+
+static aclop_status check_index_layout(const gather_call *call, int axis) {
+    const aclop_tensor self = at_least_rank_1(call->self);
+    const aclop_tensor index = at_least_rank_1(call->index);
+    if (index.dtype != ACLOP_I32 && index.dtype != ACLOP_I64) {
+        return ACLOP_FAIL(ACLOP_ERR_TYPE, "index has dtype %s, not i32 or i64",
+                          aclop_dtype_name(index.dtype));
+    }
+    if (index.rank != self.rank) {
+        return ACLOP_FAIL(ACLOP_ERR_SHAPE,
+                          "index has shape %s and self %s, but their ranks must be equal",
+                          aclop_shape_text(call->index).chars, aclop_shape_text(call->self).chars);
+    }
+    for (int other = 0; other < self.rank; other++) {
+        if (other != axis && index.shape[other] > self.shape[other]) {
+            return ACLOP_FAIL(
+                ACLOP_ERR_SHAPE,
+                "index has shape %s, larger than self's %s on dim %d, which is not gathered",
+                aclop_shape_text(&index).chars, aclop_shape_text(&self).chars, other);
+        }
+    }
+    return ACLOP_OK;
+}
+
+static aclop_status refuse_index(const gather_call *call, int axis, int64_t length,
+                                 aclop_range allowed) {
+    aclop_outlier outlier = {0};
+    if (length > 0) {
+        (void)aclop_find_outlier(call->index, allowed, &outlier);
+    } else {
+        outlier.value = aclop_load_integer(call->index->dtype, call->index->data, 0);
+    }
+    const bool would_wrap = outlier.value < 0 && outlier.value >= -length;
+    return ACLOP_FAIL(ACLOP_ERR_INDEX,
+                      "index holds %" PRId64 " at %s, but dim %d of self has length %" PRId64 "%s",
+                      outlier.value, aclop_list_text(call->index->rank, outlier.coordinate).chars,
+                      axis, length,
+                      would_wrap ? " and the torch recipe takes no negative index" : "");
+}
+
+static aclop_status fill(const gather_call *call, int axis, const aclop_output *output) {
+    const aclop_tensor self = at_least_rank_1(call->self);
+    const aclop_tensor index = at_least_rank_1(call->index);
+    const aclop_tensor result = at_least_rank_1(output->target);
+    const int64_t length = self.shape[axis];
+    const int64_t result_bytes = output->footprint.count * aclop_size_of(self.dtype);
+    const aclop_gathering gathering = {
+        .self = &self,
+        .index = &index,
+        .result = &result,
+        .axis = axis,
+        .allowed = {call->options->numerics == ACLOP_TORCH ? 0 : -length, length - 1},
+        .result_is_private = aclop_output_is_private(output),
+        .scratch_limit = aclop_max(result_bytes, LEAST_SCRATCH_LIMIT) -
+                         (output->route == ACLOP_ROUTE_STAGED ? result_bytes : 0),
+        .threads = call->options->threads,
+    };
+    if (length == 0 || !aclop_gather_elements(&gathering)) {
+        return refuse_index(call, axis, length, gathering.allowed);
+    }
+    return ACLOP_OK;
+}
+
+static aclop_status gather(gather_call call, int64_t dim) {
+    aclop_footprint footprints[2];
+    int axis = 0;
+    ACLOP_TRY(aclop_check_options(&call.options));
+    ACLOP_TRY(aclop_check_tensor(call.self, "self", &footprints[0]));
+    ACLOP_TRY(aclop_check_tensor(call.index, "index", &footprints[1]));
+    ACLOP_TRY(aclop_check_dim(dim, call.self->rank, &axis));
+    const bool is_empty = footprints[1].count == 0;
+    if (!is_empty) {
+        ACLOP_TRY(check_index_layout(&call, axis));
+    }
+
+    const aclop_request request = {.form = call.form,
+                                   .out = call.out,
+                                   .argument = aclop_output_argument(call.form),
+                                   .dtype = call.self->dtype,
+                                   .rank = call.index->rank,
+                                   .shape = call.index->shape,
+                                   .input_count = 2,
+                                   .inputs = (const aclop_tensor *[]){call.self, call.index},
+                                   .footprints = footprints};
+    aclop_output output;
+    ACLOP_TRY(aclop_open_output(&request, &output));
+    const aclop_status status = is_empty ? ACLOP_OK : fill(&call, axis, &output);
+    if (status != ACLOP_OK) {
+        aclop_abandon_output(&output);
+        return status;
+    }
+    aclop_commit_output(&output);
+    if (request.dtype == ACLOP_I64) {
+        aclop_warn(call.options,
+                   "gather of i64 data: 64-bit gather is slow on the NPU, and 32 bits are faster");
+    }
+    return ACLOP_OK;
+}
+
+static aclop_status refuse_name(const aclop_tensor *self, const char *dim, int matches) {
+    char names[ACLOP_MAX_RANK * (NAME_SHOWN + sizeof ", \"\"")] = "";
+    size_t length = 0;
+    for (int axis = 0; axis < self->rank; axis++) {
+        const char *name = self->names[axis];
+        length +=
+            (size_t)snprintf(names + length, sizeof names - length, name ? "%s\"%.*s\"" : "%s%.*s",
+                             axis > 0 ? ", " : "", NAME_SHOWN, name ? name : "NULL");
+    }
+    return ACLOP_FAIL(ACLOP_ERR_PARAM, "dim \"%.*s\" %s self's names, [%s]", NAME_SHOWN, dim,
+                      matches == 0 ? "is not among" : "is repeated in", names);
+}
+
+static aclop_status gather_named(gather_call call, const char *dim) {
+    aclop_footprint footprint;
+    ACLOP_TRY(aclop_check_tensor(call.self, "self", &footprint));
+    ACLOP_TRY(aclop_require(dim, "dim"));
+    int matches = 0;
+    int found = 0;
+    for (int axis = 0; axis < call.self->rank; axis++) {
+        if (call.self->names[axis] && strcmp(call.self->names[axis], dim) == 0) {
+            matches++;
+            found = axis;
+        }
+    }
+    return matches == 1 ? gather(call, found) : refuse_name(call.self, dim, matches);
+}
+
+aclop_status aclop_gather(const aclop_tensor *self, int64_t dim, const aclop_tensor *index,
+                          aclop_tensor *result, const aclop_options *options) {
+    const gather_call call = {ACLOP_FORM_PLAIN, self, index, result, options};
+    return aclop_finish(__func__, gather(call, dim));
+}
+
+aclop_status aclop_gather_out(const aclop_tensor *self, int64_t dim, const aclop_tensor *index,
+                              aclop_tensor *out, const aclop_options *options) {
+    const gather_call call = {ACLOP_FORM_OUT, self, index, out, options};
+    return aclop_finish(__func__, gather(call, dim));
+}
+
+aclop_status aclop_gather_named(const aclop_tensor *self, const char *dim,
+                                const aclop_tensor *index, aclop_tensor *result,
+                                const aclop_options *options) {
+    const gather_call call = {ACLOP_FORM_PLAIN, self, index, result, options};
+    return aclop_finish(__func__, gather_named(call, dim));
+}
+
+aclop_status aclop_gather_named_out(const aclop_tensor *self, const char *dim,
+                                    const aclop_tensor *index, aclop_tensor *out,
+                                    const aclop_options *options) {
+    const gather_call call = {ACLOP_FORM_OUT, self, index, out, options};
+    return aclop_finish(__func__, gather_named(call, dim));
+}

@@ -1,0 +1,22 @@
+/* GatherElements once its arguments are checked: fetching the elements quickly. */
+#ifndef ACLOP_OPS_GATHER_WALK_H
+#define ACLOP_OPS_GATHER_WALK_H
+
+#include "core/range.h"
+
+/* The tensors have the same rank, at least 1, and the result is not empty. */
+typedef struct aclop_gathering {
+    const aclop_tensor *self;
+    const aclop_tensor *index;
+    const aclop_tensor *result; /* overlaps neither of the others */
+    int axis;
+    aclop_range allowed;    /* the legal indices */
+    bool result_is_private; /* so it may be written before every index is checked */
+    int64_t scratch_limit;  /* bytes */
+    int threads;
+} aclop_gathering;
+
+/* False if an index is not allowed; then a result that is not private is untouched. */
+bool aclop_gather_elements(const aclop_gathering *gathering);
+
+#endif

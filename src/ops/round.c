@@ -1,0 +1,144 @@
+/* Round: self to the nearest multiple of 10^-decimals, ties to even. v is 10^|decimals|. */
+#include <aclop/operators.h>
+
+#include "core/elementwise.h"
+#include "core/error.h"
+#include "core/formula.h"
+#include "core/powers_of_ten.h"
+#include "core/range.h"
+#include "core/text.h"
+
+#include <inttypes.h>
+
+/* A scaled value this large has no fraction, so s is the answer, and unscaling could only harm. */
+#define GUARDED(scaled, rounded)                                                                   \
+    (ABS(scaled) >= _Generic(s, float : 0x1p24F, double : 0x1p53) ? s : (rounded))
+
+ACLOP_FLOAT_KERNELS(to_integer, 1, RINT(s));
+ACLOP_FLOAT_KERNELS(guarded_up, 1, GUARDED(s *v, RINT(s *v) / v));
+ACLOP_FLOAT_KERNELS(guarded_down, 1, GUARDED(s / v, RINT(s / v) * v));
+ACLOP_FLOAT_KERNELS(plain_up, 1, RINT(s *v) / v);
+ACLOP_FLOAT_KERNELS(plain_down, 1, RINT(s / v) * v);
+ACLOP_FLOAT_KERNELS(stepwise_up, 1, RINT(T(s *v)) / v);
+ACLOP_FLOAT_KERNELS(stepwise_down, 1, RINT(T(s / v)) * v);
+
+/* Where 10^|decimals| is beyond a double. For the first, v is 10^(decimals - 308). */
+ACLOP_FLOAT_FORMULA(in_two_steps, double, GUARDED(s * 1e308 * v, RINT(s * 1e308 * v) / v / 1e308))
+ACLOP_FLOAT_FORMULA(unchanged, double, s)
+ACLOP_FLOAT_FORMULA(vanished, double, isinf(s) ? s : s * 0)
+ACLOP_KERNEL(in_two_steps_f64, ACLOP_F64, 1, .f64 = in_two_steps);
+ACLOP_KERNEL(unchanged_f64, ACLOP_F64, 1, .f64 = unchanged);
+ACLOP_KERNEL(vanished_f64, ACLOP_F64, 1, .f64 = vanished);
+
+enum {
+    MOST_DECIMALS = 323,     /* the smallest double is 5e-324 */
+    MOST_INTEGER_DIGITS = 19 /* 10^19 is the last power of ten in a uint64_t */
+};
+
+static void choose_guarded(int64_t decimals, aclop_job *job) {
+    const uint64_t digits = aclop_magnitude(decimals);
+    job->dtype = digits > FLT_MAX_10_EXP ? ACLOP_F64 : job->dtype;
+    if (digits <= DBL_MAX_10_EXP) {
+        job->kernel = (decimals > 0 ? guarded_up : guarded_down)[job->dtype];
+    } else {
+        job->kernel = decimals < 0               ? vanished_f64
+                      : decimals > MOST_DECIMALS ? unchanged_f64
+                                                 : in_two_steps_f64;
+    }
+}
+
+static void choose_for_floats(int64_t decimals, aclop_numerics numerics, aclop_job *job) {
+    if (decimals == 0) {
+        job->kernel = to_integer[job->dtype];
+    } else if (numerics == ACLOP_REFERENCE) {
+        choose_guarded(decimals, job);
+    } else if (numerics == ACLOP_STEPWISE) {
+        job->kernel = (decimals > 0 ? stepwise_up : stepwise_down)[job->dtype];
+    } else {
+        job->kernel = (decimals > 0 ? plain_up : plain_down)[job->dtype];
+    }
+    const uint64_t first_step = job->kernel == in_two_steps_f64 ? DBL_MAX_10_EXP : 0;
+    const double power = aclop_power_of_ten(aclop_magnitude(decimals) - first_step);
+    if (job->dtype == ACLOP_F64) {
+        job->constant.f64 = power;
+    } else {
+        job->constant.f32 =
+            aclop_round_to_f32(numerics == ACLOP_STEPWISE ? job->dtype : ACLOP_F32, (float)power);
+    }
+}
+
+/* The multiple of v nearest to a magnitude, ties to even. It cannot exceed 2^63 + v/2. */
+static inline uint64_t nearest_multiple(uint64_t magnitude, uint64_t v) {
+    const uint64_t quotient = magnitude / v;
+    return (quotient + (magnitude % v + (quotient & 1) > v / 2)) * v;
+}
+
+ACLOP_INTEGER_FORMULA(to_multiple, nearest_multiple(aclop_magnitude((int64_t)s), v) *
+                                       ((s >> 63) * UINT64_MAX | 1))
+ACLOP_INTEGER_FORMULA(scaled, s *v)
+ACLOP_KERNEL(to_multiple_i32, ACLOP_I32, 1, .integer = to_multiple);
+ACLOP_KERNEL(to_multiple_i64, ACLOP_I64, 1, .integer = to_multiple);
+ACLOP_KERNEL(scaled_i32, ACLOP_I32, 1, .integer = scaled);
+ACLOP_KERNEL(scaled_i64, ACLOP_I64, 1, .integer = scaled);
+
+/* No power of two is a multiple of ten, so the same magnitudes fit on both sides of zero. */
+static aclop_status check_multiples_fit(const aclop_tensor *self, int64_t decimals, uint64_t v) {
+    const uint64_t highest = aclop_highest(self->dtype);
+    const uint64_t quotient = highest / v;
+    const uint64_t last_that_fits = quotient * v + v / 2 - (quotient & 1);
+    aclop_outlier outlier;
+    if (last_that_fits <= highest &&
+        aclop_find_outlier(self, (aclop_range){-(int64_t)last_that_fits, (int64_t)last_that_fits},
+                           &outlier)) {
+        return ACLOP_FAIL(ACLOP_ERR_VALUE,
+                          "self holds %" PRId64
+                          " at %s, which does not fit %s once rounded to %" PRId64 " decimals",
+                          outlier.value, aclop_list_text(self->rank, outlier.coordinate).chars,
+                          aclop_dtype_name(self->dtype), decimals);
+    }
+    return ACLOP_OK;
+}
+
+static aclop_status choose_for_integers(const aclop_tensor *self, int64_t decimals,
+                                        aclop_job *job) {
+    if (decimals >= 0 || decimals < -MOST_INTEGER_DIGITS) { /* nothing changes, or all becomes 0 */
+        job->kernel = job->dtype == ACLOP_I32 ? scaled_i32 : scaled_i64;
+        job->constant.integer = decimals >= 0;
+        return ACLOP_OK;
+    }
+    job->kernel = job->dtype == ACLOP_I32 ? to_multiple_i32 : to_multiple_i64;
+    job->constant.integer = (uint64_t)aclop_power_of_ten(aclop_magnitude(decimals)); /* exact */
+    return check_multiples_fit(self, decimals, job->constant.integer);
+}
+
+static aclop_status choose(const aclop_call *call, aclop_job *job) {
+    const int64_t decimals = call->scalar.as.integer;
+    if (job->dtype == ACLOP_I32 || job->dtype == ACLOP_I64) {
+        return choose_for_integers(call->inputs[0], decimals, job);
+    }
+    if (aclop_is_float(job->dtype)) {
+        choose_for_floats(decimals, call->numerics, job);
+    }
+    return ACLOP_OK;
+}
+
+static const aclop_elementwise rounding = {1, {"self"}, "decimals", choose};
+
+aclop_status aclop_round(const aclop_tensor *self, int64_t decimals, aclop_tensor *result,
+                         const aclop_options *options) {
+    return aclop_run_elementwise(__func__, &rounding, ACLOP_FORM_PLAIN, &self, aclop_int(decimals),
+                                 result, options);
+}
+
+aclop_status aclop_round_out(const aclop_tensor *self, int64_t decimals, aclop_tensor *out,
+                             const aclop_options *options) {
+    return aclop_run_elementwise(__func__, &rounding, ACLOP_FORM_OUT, &self, aclop_int(decimals),
+                                 out, options);
+}
+
+aclop_status aclop_round_inplace(aclop_tensor *self, int64_t decimals,
+                                 const aclop_options *options) {
+    const aclop_tensor *inputs[] = {self};
+    return aclop_run_elementwise(__func__, &rounding, ACLOP_FORM_INPLACE, inputs,
+                                 aclop_int(decimals), self, options);
+}
