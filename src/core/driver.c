@@ -12,7 +12,6 @@
 #include <stdlib.h>
 
 enum {
-    STREAM_BYTES = 2 << 20,    /* a call that moves this much has outgrown a core's own cache */
     SCRATCH_BYTES = 384 << 10, /* for each worker */
     CROSSING_BYTES = 256,      /* of a crossing input that a box reads in one stretch */
     WORTH_TRANSPOSING = 1024,  /* elements */
@@ -136,6 +135,6 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
         bytes_per_element +=
             aclop_count_of(&distinct) == elements ? aclop_size_of(distinct.dtype) : 0;
     }
-    walk.stream = !in_place && elements >= STREAM_BYTES / bytes_per_element;
+    walk.stream = !in_place && elements >= ACLOP_WORTH_STREAMING / bytes_per_element;
     run_in_boxes(&walk, elements, aclop_worker_count(threads, elements, bytes_per_element));
 }

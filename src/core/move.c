@@ -102,3 +102,20 @@ ACLOP_PER_ISA(movers, (const aclop_move *move), move_any_size(*move));
 void aclop_move_elements(const aclop_move *move) {
     movers[aclop_isa_in_use()](move);
 }
+
+ACLOP_INLINE void stream_lines(aclop_isa_level isa, char *to, const char *from, int64_t bytes) {
+    for (int64_t at = 0; at < bytes; at += ACLOP_LINE) {
+        aclop_store_line(isa, to + at, from + at, true);
+    }
+}
+
+ACLOP_PER_ISA(streamers, (char *to, const char *from, int64_t bytes),
+              stream_lines(isa, to, from, bytes));
+
+void aclop_stream_bytes(char *to, const char *from, int64_t bytes) {
+    const int64_t head = aclop_min(bytes, (int64_t)(-(uintptr_t)to % ACLOP_LINE));
+    const int64_t tail = (bytes - head) % ACLOP_LINE;
+    memcpy(to, from, (size_t)head);
+    streamers[aclop_isa_in_use()](to + head, from + head, bytes - head - tail);
+    memcpy(to + bytes - tail, from + bytes - tail, (size_t)tail);
+}

@@ -21,4 +21,8 @@ typedef struct aclop_move {
 
 void aclop_move_elements(const aclop_move *move);
 
+/* memcpy with streaming stores, for results too large to stay in the cache.
+ * Follow a series of them with aclop_end_streaming. */
+void aclop_stream_bytes(char *to, const char *from, int64_t bytes);
+
 #endif

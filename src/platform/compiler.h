@@ -39,4 +39,11 @@
 #define ACLOP_INDEPENDENT
 #endif
 
+/* Before a short scalar loop, to spend less of its time on counting. */
+#if ACLOP_GNU_C
+#define ACLOP_UNROLL _Pragma("GCC unroll 8")
+#else
+#define ACLOP_UNROLL
+#endif
+
 #endif

@@ -15,6 +15,8 @@
 enum {
     ACLOP_LINE = 64,             /* bytes in a cache line */
     ACLOP_PREFETCH_AHEAD = 2048, /* far enough along a sequence to hide a trip to memory */
+    ACLOP_CORE_CACHE = 1 << 20,  /* about what one core keeps close */
+    ACLOP_WORTH_STREAMING = 2 * ACLOP_CORE_CACHE, /* bytes that a call reads and writes */
     ACLOP_HUGE_PAGE = 2 << 20
 };
 
