@@ -3,8 +3,12 @@
 #define ACLOP_ACLOP_H
 
 #include <aclop/broadcast.h>
+#include <aclop/compare.h>
+#include <aclop/diagnose.h>
 #include <aclop/dtype.h>
 #include <aclop/element.h>
+#include <aclop/file.h>
+#include <aclop/generate.h>
 #include <aclop/operators.h>
 #include <aclop/options.h>
 #include <aclop/scalar.h>

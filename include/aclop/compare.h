@@ -1,0 +1,103 @@
+/* Comparing a tensor with what it should be.
+ *
+ * Under every rule NaN matches only NaN, an infinity only itself, and an integer only itself. */
+#ifndef ACLOP_COMPARE_H
+#define ACLOP_COMPARE_H
+
+#include <aclop/tensor.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum aclop_rule_kind {
+    ACLOP_RULE_CLOSE = 0, /* as TORCH, with atol capped at rtol times the expected values' RMS */
+    ACLOP_RULE_EXACT,     /* the same bits */
+    ACLOP_RULE_TORCH,     /* |a - e| <= atol + rtol * |e|, with assert_close's tolerances */
+    ACLOP_RULE_ULP,       /* at most `ulps` units in the last place apart */
+    ACLOP_RULE_ASCEND,    /* with r = |a - e| / (|e| + 1e-7): mean r < t and every r < 10 t */
+    ACLOP_RULE_TOLERANCE  /* |a - e| <= atol + rtol * |e|, with the tolerances below */
+} aclop_rule_kind;
+
+/* NULL and {0} both mean `close`. */
+typedef struct aclop_rule {
+    aclop_rule_kind kind;
+    uint64_t ulps;     /* for ULP */
+    double rtol, atol; /* for TOLERANCE; unless both are 0, they replace CLOSE's and TORCH's too */
+} aclop_rule;
+
+/* Reads "close", "exact", "torch", "ascend" or "ulp=N", in any letter case. */
+ACLOP_API aclop_status aclop_rule_from_text(const char *text, aclop_rule *rule);
+
+/* "close", "exact", "torch", "ulp", "ascend", "tolerance" or "unknown". */
+ACLOP_API const char *aclop_rule_name(aclop_rule_kind kind);
+
+/* The distance of a NaN or an infinity from anything that it does not match. */
+#define ACLOP_INFINITE_ULPS UINT64_MAX
+
+/* One pair of elements. */
+typedef struct aclop_difference {
+    int64_t coordinate[ACLOP_MAX_RANK];
+    double actual, expected;             /* 64-bit integers round to the nearest double */
+    uint64_t actual_bits, expected_bits; /* exact, each in its own tensor's dtype */
+    double absolute;                     /* |a - e| */
+    double relative;                     /* |a - e| / |e|; under ASCEND, r */
+    uint64_t ulps;                       /* steps of actual's dtype; 0 between +0 and -0 */
+} aclop_difference;
+
+#define ACLOP_WORST_COUNT 5
+#define ACLOP_ULP_BUCKETS 7
+
+/* The least distance in a bucket of the histogram: 0, 1, 2, 4, 16, 256 and 65536. Past the last
+ * bucket it is ACLOP_INFINITE_ULPS. */
+ACLOP_API uint64_t aclop_ulp_bucket_start(int bucket);
+
+/* It owns nothing. Where elements tie, the first in row-major order is the one reported. */
+typedef struct aclop_comparison {
+    bool passed;
+    aclop_rule rule;     /* as applied: the tolerances filled in, and EXACT for integers */
+    double ascend_limit; /* t, under ASCEND, which can fail on the mean with no element failing */
+    aclop_dtype actual_dtype, expected_dtype;
+    int rank;
+    int64_t shape[ACLOP_MAX_RANK];
+
+    int64_t count;     /* elements */
+    int64_t failed;    /* those that break the rule */
+    int64_t different; /* those that break EXACT */
+
+    aclop_difference first_failure;            /* if any failed */
+    aclop_difference worst[ACLOP_WORST_COUNT]; /* the failures of largest absolute error */
+    int worst_count;
+    aclop_difference max_absolute, max_relative, max_ulps; /* if there are any elements */
+
+    double mean_relative; /* of the relative errors that are finite */
+    double cosine;        /* with NaN and infinities as 0; 1 if both are all 0, 0 if one is */
+    int64_t histogram[ACLOP_ULP_BUCKETS];
+} aclop_comparison;
+
+/* Returns ACLOP_OK whether or not the tensors match, so read comparison->passed. Different shapes
+ * are ACLOP_ERR_SHAPE. expected has actual's dtype or a wider float type, else ACLOP_ERR_TYPE;
+ * a wider one is rounded to actual's dtype for bits and ULPs only. */
+ACLOP_API aclop_status aclop_compare(const aclop_tensor *actual, const aclop_tensor *expected,
+                                     const aclop_rule *rule, aclop_comparison *comparison);
+
+/* Text comes back in a struct, so that `puts(aclop_comparison_text(&comparison).chars)` works. */
+typedef struct aclop_report_text {
+    char chars[8192];
+} aclop_report_text;
+
+typedef struct aclop_value_text {
+    char chars[32];
+} aclop_value_text;
+
+/* The verdict, counts, worst elements and histogram, as lines with no newline after the last. */
+ACLOP_API aclop_report_text aclop_comparison_text(const aclop_comparison *comparison);
+
+/* The element that has these bits, with the fewest digits that identify it in its dtype. */
+ACLOP_API aclop_value_text aclop_bits_text(aclop_dtype dtype, uint64_t bits);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

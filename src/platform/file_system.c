@@ -1,0 +1,45 @@
+#if !defined(ACLOP_PORTABLE) && (defined(__unix__) || defined(__APPLE__))
+#undef _XOPEN_SOURCE
+#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): it declares realpath */
+#define HAVE_POSIX
+#include <sys/stat.h>
+#elif !defined(ACLOP_PORTABLE) && defined(_WIN32)
+#define HAVE_WINDOWS
+#include <windows.h>
+#endif
+
+#include "platform/file_system.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *aclop_follow_links(const char *path) {
+#ifdef HAVE_POSIX
+    return realpath(path, NULL);
+#else
+    const size_t size = strlen(path) + 1;
+    char *copy = malloc(size);
+    return copy ? memcpy(copy, path, size) : NULL;
+#endif
+}
+
+void aclop_copy_permissions(const char *from, const char *to) {
+#ifdef HAVE_POSIX
+    struct stat status;
+    if (stat(from, &status) == 0) {
+        (void)chmod(to, status.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    }
+#else
+    (void)from;
+    (void)to;
+#endif
+}
+
+bool aclop_rename_over(const char *from, const char *to) {
+#ifdef HAVE_WINDOWS
+    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0;
+#else
+    return rename(from, to) == 0;
+#endif
+}

@@ -1,0 +1,101 @@
+#include "porting/moments.h"
+
+#include "core/reader.h"
+#include "platform/isa.h"
+#include "porting/bits.h"
+
+#include <math.h>
+
+ACLOP_INLINE double finite_or_zero(double value) {
+    return fabs(value) <= DBL_MAX ? value : 0;
+}
+
+/* With `same` a constant, the compiler drops the sums that would repeat. */
+ACLOP_INLINE void add(aclop_moments *moments, const void *actual, const void *expected,
+                      int64_t length, bool same) {
+    double actual_squares[ACLOP_TILE];
+    double expected_squares[ACLOP_TILE];
+    double products[ACLOP_TILE];
+    int64_t finite = 0;
+    for (int64_t i = 0; i < length; i++) {
+        const double a = finite_or_zero(aclop_load_f64(actual, i)) * moments->actual_scale;
+        const double e = finite_or_zero(aclop_load_f64(expected, i)) * moments->expected_scale;
+        finite += fabs(aclop_load_f64(expected, i)) <= DBL_MAX;
+        actual_squares[i] = a * a;
+        expected_squares[i] = e * e;
+        products[i] = a * e;
+    }
+    const double squares = aclop_tile_sum(expected_squares, length);
+    moments->expected_squares += squares;
+    moments->actual_squares += same ? squares : aclop_tile_sum(actual_squares, length);
+    moments->products += same ? squares : aclop_tile_sum(products, length);
+    moments->finite_expected += finite;
+}
+
+ACLOP_INLINE void add_either(aclop_moments *moments, const void *actual, const void *expected,
+                             int64_t length) {
+    if (actual == expected && moments->actual_scale == moments->expected_scale) {
+        add(moments, actual, expected, length, true);
+    } else {
+        add(moments, actual, expected, length, false);
+    }
+}
+
+ACLOP_PER_ISA(adders, (aclop_moments * sums, const void *a, const void *e, int64_t length),
+              add_either(sums, a, e, length));
+
+void aclop_moments_add(aclop_moments *moments, const void *actual, const void *expected,
+                       int64_t length) {
+    adders[aclop_isa_in_use()](moments, actual, expected, length);
+}
+
+void aclop_moments_add_range(aclop_moments *moments, const aclop_pair *pair, int64_t first,
+                             int64_t end) {
+    _Alignas(64) double buffers[2][ACLOP_TILE];
+    for (; first < end; first += ACLOP_TILE) {
+        const int64_t length = aclop_tile_length(first, end);
+        const void *e = aclop_read_elements(pair->expected, first, length, ACLOP_F64, buffers[0]);
+        const void *a =
+            pair->actual == pair->expected
+                ? e
+                : aclop_read_elements(pair->actual, first, length, ACLOP_F64, buffers[1]);
+        aclop_moments_add(moments, a, e, length);
+    }
+}
+
+/* The factor that brings a tensor's squares well inside double's range. Only f64 can leave it. */
+static double scale_for(double squares, const aclop_tensor *tensor) {
+    if (tensor->dtype != ACLOP_F64) {
+        return 1;
+    }
+    return squares > 0x1p800 ? 0x1p-600 : squares < 0x1p-800 ? 0x1p600 : 1;
+}
+
+static aclop_moments in_range(aclop_moments moments, const aclop_pair *pair) {
+    aclop_moments scaled = {.actual_scale = scale_for(moments.actual_squares, pair->actual),
+                            .expected_scale = scale_for(moments.expected_squares, pair->expected)};
+    if (scaled.actual_scale == 1 && scaled.expected_scale == 1) {
+        return moments;
+    }
+    aclop_moments_add_range(&scaled, pair, 0, pair->count);
+    return scaled;
+}
+
+double aclop_expected_rms(aclop_moments moments, const aclop_pair *pair) {
+    moments = in_range(moments, pair);
+    if (moments.finite_expected == 0) {
+        return 0;
+    }
+    return sqrt(moments.expected_squares / (double)moments.finite_expected) /
+           moments.expected_scale;
+}
+
+double aclop_cosine(aclop_moments moments, const aclop_pair *pair) {
+    moments = in_range(moments, pair);
+    if (moments.actual_squares == 0 || moments.expected_squares == 0) {
+        return moments.actual_squares == moments.expected_squares ? 1 : 0;
+    }
+    /* Dividing in this order overflows nowhere, and gives exactly 1 when the sums are equal. */
+    const double norm_ratio = sqrt(moments.actual_squares) / sqrt(moments.expected_squares);
+    return fmax(-1, fmin(1, moments.products / moments.actual_squares * norm_ratio));
+}

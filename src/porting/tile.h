@@ -1,0 +1,69 @@
+/* Measuring the errors in one cache-sized run of elements. */
+#ifndef ACLOP_PORTING_TILE_H
+#define ACLOP_PORTING_TILE_H
+
+#include "platform/compiler.h"
+#include "porting/rule.h"
+
+enum { ACLOP_TILE = 256 }; /* a power of 4 */
+
+static inline int64_t aclop_tile_length(int64_t first, int64_t end) {
+    return end - first < ACLOP_TILE ? end - first : ACLOP_TILE;
+}
+
+/* Adds up `length` terms, overwriting them. The order is fixed, so every instruction set gives
+ * the same sum, and it is one that vectorises. */
+ACLOP_INLINE double aclop_tile_sum(double terms[ACLOP_TILE], int64_t length) {
+    for (int64_t i = length; i < ACLOP_TILE; i++) {
+        terms[i] = 0;
+    }
+    for (int part = ACLOP_TILE / 4; part > 0; part /= 4) {
+        for (int i = 0; i < part; i++) {
+            terms[i] = (terms[i] + terms[i + part]) + (terms[i + 2 * part] + terms[i + 3 * part]);
+        }
+    }
+    return terms[0];
+}
+
+/* The orders in which elements are ranked. Each has a key that grows with the error, as
+ * the bits of a double that is not negative do. */
+typedef enum aclop_ranking {
+    ACLOP_BY_ABSOLUTE, /* the error's bits, or for integers the error */
+    ACLOP_BY_RELATIVE, /* the error's bits */
+    ACLOP_BY_ULPS,
+    ACLOP_BY_FAILURE, /* 0 if the element passes, else by absolute error */
+    ACLOP_RANKINGS
+} aclop_ranking;
+
+/* They point into the tensors or into the tile's buffers, at any alignment. */
+typedef struct aclop_tile_inputs {
+    int64_t first, length;
+    const void *actual_bits, *expected_bits;     /* in actual's dtype, from aclop_tile_read */
+    const void *actual_values, *expected_values; /* as doubles, from aclop_tile_widen */
+} aclop_tile_inputs;
+
+typedef struct aclop_tile {
+    aclop_tile_inputs inputs;
+
+    /* What aclop_tile_measure gives. */
+    int64_t failed, different, infinitely_relative;
+    int64_t at_least[ACLOP_ULP_BUCKETS]; /* elements in each bucket but the first, or beyond it */
+    double relative_sum;                 /* of the finite ones */
+    uint64_t largest[ACLOP_RANKINGS];
+    _Alignas(64) uint64_t keys[ACLOP_RANKINGS][ACLOP_TILE];
+
+    uint64_t buffers[4][ACLOP_TILE];
+} aclop_tile;
+
+/* The tensors under comparison, checked and of one shape. */
+typedef struct aclop_pair {
+    const aclop_tensor *actual, *expected;
+    int64_t count;
+} aclop_pair;
+
+/* Returns true if the two runs are of one dtype and the same bits, so need no measuring. */
+bool aclop_tile_read(aclop_tile *tile, const aclop_pair *pair, int64_t first, int64_t length);
+void aclop_tile_widen(aclop_tile *tile, const aclop_pair *pair);
+void aclop_tile_measure(aclop_tile *tile, aclop_dtype dtype, const aclop_limits *limits);
+
+#endif
