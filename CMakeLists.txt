@@ -56,6 +56,7 @@ if(ACLOP_HAVE_THREADS)
   target_compile_definitions(aclop PRIVATE ACLOP_HAVE_THREADS)
 endif()
 
+add_subdirectory(src/cli)
 include(src/cmake/install.cmake)
 
 if(ACLOP_BUILD_TESTS)

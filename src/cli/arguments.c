@@ -48,8 +48,10 @@ static const option options[] = {
      "use at most N threads (default 1)"},
     {OPTION_RULE, "--rule", "RULE", read_rule, FIELD(rule_named),
      "close (default; for gather, exact), exact, torch, ulp=N or ascend"},
-    {OPTION_RTOL, "--rtol", "X", read_tolerance, FIELD(rtol), "your own relative tolerance, with --atol"},
-    {OPTION_ATOL, "--atol", "X", read_tolerance, FIELD(atol), "your own absolute tolerance, with --rtol"},
+    {OPTION_RTOL, "--rtol", "X", read_tolerance, FIELD(rtol),
+     "your own relative tolerance, with --atol"},
+    {OPTION_ATOL, "--atol", "X", read_tolerance, FIELD(atol),
+     "your own absolute tolerance, with --rtol"},
     {OPTION_JSON, "--json", NULL, NULL, 0, "report the comparison as JSON"},
     {OPTION_DTYPE, "--dtype", "DTYPE", read_dtype, FIELD(dtype),
      "f16, bf16, f32, f64, i8 to i64, u8 to u64 or bool"},
@@ -87,7 +89,8 @@ static const option *find_option(const command *chosen, const char *word, const 
 }
 
 /* Returns how many words the option took, or 0 after a complaint. */
-static int take_option(const command *chosen, const char *word, const char *next, cli_request *result) {
+static int take_option(const command *chosen, const char *word, const char *next,
+                       cli_request *result) {
     const char *attached;
     const option *found = find_option(chosen, word, &attached);
     if (!found) {
@@ -149,8 +152,8 @@ static bool check_combination(const command *chosen, const cli_request *result) 
 }
 
 bool parse_arguments(const command *chosen, int count, char **words, cli_request *result) {
-    *result =
-        (cli_request){.files = words, .scalar = aclop_int(1), .params = aclop_silent_check_defaults()};
+    *result = (cli_request){
+        .files = words, .scalar = aclop_int(1), .params = aclop_silent_check_defaults()};
     bool options_ended = false;
     for (int at = 0; at < count && !(result->given & OPTION_HELP);) {
         char *word = words[at];
@@ -199,8 +202,9 @@ void print_overview(void) {
     for (const command *each = commands; each->name; each++) {
         printf("  aclop %s %s\n", each->name, each->example);
     }
-    printf("\n%s\n'aclop COMMAND --help' lists its options; 'aclop --version' prints the version.\n",
-           conventions);
+    printf(
+        "\n%s\n'aclop COMMAND --help' lists its options; 'aclop --version' prints the version.\n",
+        conventions);
 }
 
 void print_help(const command *chosen) {

@@ -43,7 +43,8 @@ static exit_status run(int count, char **words) {
 
 int main(int argc, char **argv) {
 #ifdef SIGXFSZ
-    /* A file size limit then fails the write, which is cleaned up, instead of ending the process. */
+    /* A file size limit then fails the write, which is cleaned up, instead of ending the process.
+     */
     (void)signal(SIGXFSZ, SIG_IGN);
 #endif
     const exit_status status = run(argc - 1, argv + 1);

@@ -7,8 +7,8 @@ enum { MOST_INPUTS = 3 };
 
 typedef struct job {
     const cli_request *request;
-    aclop_call call;           /* over inputs */
-    int promoted;              /* how many of the inputs decide the result's dtype */
+    aclop_call call; /* over inputs */
+    int promoted;    /* how many of the inputs decide the result's dtype */
     aclop_rule_kind usual_rule;
     aclop_tensor inputs[MOST_INPUTS];
     aclop_tensor golden, actual;

@@ -23,8 +23,8 @@ exit_status run_show(const cli_request *request) {
 
 exit_status run_generate(const cli_request *request) {
     aclop_tensor tensor = {0};
-    const bool made = succeeded(aclop_generate(request->dtype, request->shape.rank,
-                                               request->shape.extents, &request->generator, &tensor));
+    const bool made = succeeded(aclop_generate(
+        request->dtype, request->shape.rank, request->shape.extents, &request->generator, &tensor));
     const exit_status status = made ? deliver(request, &tensor) : EXIT_BAD_INPUT;
     aclop_tensor_free(&tensor);
     return status;
@@ -38,7 +38,8 @@ exit_status run_compare(const cli_request *request) {
     const bool compared =
         succeeded(aclop_load(outcome.expected, &expected)) &&
         succeeded(aclop_load_like(outcome.actual, &expected, &actual)) &&
-        succeeded_on(request->files, 2, aclop_compare(&actual, &expected, &rule, &outcome.comparison));
+        succeeded_on(request->files, 2,
+                     aclop_compare(&actual, &expected, &rule, &outcome.comparison));
     aclop_tensor_free(&actual);
     aclop_tensor_free(&expected);
     return compared ? print_verdict(request, &outcome) : EXIT_BAD_INPUT;

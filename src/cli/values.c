@@ -60,7 +60,8 @@ const char *read_integer(const char *text, void *field) {
 const char *read_tolerance(const char *text, void *field) {
     double *value = field;
     const char *complaint = real_until(text, text + strlen(text), value);
-    return complaint || (*value >= 0 && isfinite(*value)) ? complaint : "must be finite and at least 0";
+    return complaint || (*value >= 0 && isfinite(*value)) ? complaint
+                                                          : "must be finite and at least 0";
 }
 
 const char *read_positive(const char *text, void *field) {

@@ -8,8 +8,8 @@ const char *read_output(const char *text, void *field);      /* const char * */
 const char *read_integer(const char *text, void *field);     /* int64_t */
 const char *read_threads(const char *text, void *field);     /* int */
 const char *read_seed(const char *text, void *field);        /* uint64_t */
-const char *read_tolerance(const char *text, void *field); /* double */
-const char *read_positive(const char *text, void *field); /* double */
+const char *read_tolerance(const char *text, void *field);   /* double */
+const char *read_positive(const char *text, void *field);    /* double */
 const char *read_scalar(const char *text, void *field);      /* aclop_scalar */
 const char *read_range(const char *text, void *field);       /* aclop_generator */
 const char *read_dtype(const char *text, void *field);       /* aclop_dtype */

@@ -7,7 +7,11 @@
 /* The length of the well-formed UTF-8 character at text, or 0. */
 static int utf8_length(const unsigned char *text) {
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const int length = *text < 0x80 ? 1 : *text < 0xC0 ? 0 : *text < 0xE0 ? 2 : *text < 0xF0 ? 3 : 4;
+    const int length = *text < 0x80   ? 1
+                       : *text < 0xC0 ? 0
+                       : *text < 0xE0 ? 2
+                       : *text < 0xF0 ? 3
+                                      : 4;
     uint32_t code = *text & (0xFFU >> length);
     for (int i = 1; i < length; i++) {
         if ((text[i] & 0xC0) != 0x80) {
