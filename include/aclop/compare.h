@@ -55,7 +55,9 @@ ACLOP_API uint64_t aclop_ulp_bucket_start(int bucket);
 /* It owns nothing. Where elements tie, the first in row-major order is the one reported. */
 typedef struct aclop_comparison {
     bool passed;
-    aclop_rule rule;     /* as applied: the tolerances filled in, and EXACT for integers */
+    /* As applied: with the tolerances filled in, and EXACT for integers. CLOSE's atol shows the
+     * cap if some element needed an atol. */
+    aclop_rule rule;
     double ascend_limit; /* t, under ASCEND, which can fail on the mean with no element failing */
     aclop_dtype actual_dtype, expected_dtype;
     int rank;

@@ -1,7 +1,8 @@
 #if !defined(ACLOP_PORTABLE) && (defined(__unix__) || defined(__APPLE__))
-#undef _XOPEN_SOURCE
-#define _XOPEN_SOURCE 700 /* NOLINT(bugprone-reserved-identifier): it declares realpath */
+#undef _GNU_SOURCE
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for realpath and fallocate */
 #define HAVE_POSIX
+#include <fcntl.h>
 #include <sys/stat.h>
 #elif !defined(ACLOP_PORTABLE) && defined(_WIN32)
 #define HAVE_WINDOWS
@@ -10,7 +11,6 @@
 
 #include "platform/file_system.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,6 +33,15 @@ void aclop_copy_permissions(const char *from, const char *to) {
 #else
     (void)from;
     (void)to;
+#endif
+}
+
+void aclop_reserve_space(FILE *stream, int64_t bytes) {
+#if defined(HAVE_POSIX) && defined(__linux__)
+    (void)fallocate(fileno(stream), FALLOC_FL_KEEP_SIZE, 0, (off_t)bytes);
+#else
+    (void)stream;
+    (void)bytes;
 #endif
 }
 

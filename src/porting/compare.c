@@ -23,6 +23,7 @@ typedef struct leaders {
 typedef struct survey {
     aclop_tile tile;
     aclop_pair pair;
+    aclop_pair expected_alone; /* stands for the pair where both sides are the same */
     aclop_limits limits;
     aclop_moments moments;
     leaders tiles[ACLOP_RANKINGS];
@@ -51,7 +52,7 @@ static void offer(leaders *list, uint64_t key, int64_t position) {
 static void measure_run(survey *s, int64_t first, int64_t length) {
     (void)aclop_tile_read(&s->tile, &s->pair, first, length);
     aclop_tile_widen(&s->tile, &s->pair);
-    aclop_tile_measure(&s->tile, s->pair.actual->dtype, &s->limits);
+    aclop_tile_measure(&s->tile, s->pair.actual.tensor->dtype, &s->limits);
 }
 
 static void tally_tile(survey *s, aclop_comparison *comparison) {
@@ -85,25 +86,34 @@ static int64_t skip_identical(survey *s) {
     return first;
 }
 
+/* The RMS that caps atol under `close` takes a pass over the rest of the expected values. Many
+ * comparisons need no atol, so it is 0 until a tile fails without it. */
+static void settle_atol(survey *s, aclop_rule *rule) {
+    aclop_moments whole = s->moments;
+    aclop_moments_add_range(&whole, &s->expected_alone, s->tile.inputs.first, s->pair.count);
+    rule->atol = fmin(rule->atol, rule->rtol * aclop_expected_rms(whole, &s->expected_alone));
+    s->limits.atol = rule->atol;
+}
+
 static void survey_from(survey *s, int64_t start, aclop_comparison *comparison) {
-    const aclop_pair expected_alone = {s->pair.expected, s->pair.expected, s->pair.count};
-    aclop_moments_add_range(&s->moments, &expected_alone, 0, start);
-    if (comparison->rule.kind == ACLOP_RULE_CLOSE) {
-        aclop_moments whole = s->moments;
-        aclop_moments_add_range(&whole, &expected_alone, start, s->pair.count);
-        const double cap = s->limits.rtol * aclop_expected_rms(whole, &expected_alone);
-        comparison->rule.atol = s->limits.atol = fmin(s->limits.atol, cap);
-    }
+    const aclop_tile_inputs *in = &s->tile.inputs;
+    bool atol_pending = comparison->rule.kind == ACLOP_RULE_CLOSE;
+    s->limits.atol = atol_pending ? 0 : s->limits.atol;
+    aclop_moments_add_range(&s->moments, &s->expected_alone, 0, start);
     for (int64_t first = start; first < s->pair.count; first += ACLOP_TILE) {
         const int64_t length = aclop_tile_length(first, s->pair.count);
         if (aclop_tile_read(&s->tile, &s->pair, first, length)) {
-            aclop_moments_add_range(&s->moments, &expected_alone, first, first + length);
+            aclop_moments_add_range(&s->moments, &s->expected_alone, first, first + length);
             continue;
         }
         aclop_tile_widen(&s->tile, &s->pair);
-        aclop_tile_measure(&s->tile, s->pair.actual->dtype, &s->limits);
-        aclop_moments_add(&s->moments, s->tile.inputs.actual_values, s->tile.inputs.expected_values,
-                          length);
+        aclop_tile_measure(&s->tile, comparison->actual_dtype, &s->limits);
+        if (atol_pending && s->tile.failed > 0) {
+            atol_pending = false;
+            settle_atol(s, &comparison->rule);
+            aclop_tile_measure(&s->tile, comparison->actual_dtype, &s->limits);
+        }
+        aclop_moments_add(&s->moments, in->actual_values, in->expected_values, length);
         tally_tile(s, comparison);
     }
     comparison->cosine = aclop_cosine(s->moments, &s->pair);
@@ -136,12 +146,12 @@ static aclop_difference describe(survey *s, int64_t position) {
                                    .expected = aclop_load_f64(tile->inputs.expected_values, 0),
                                    .relative = aclop_load_f64(tile->keys[ACLOP_BY_RELATIVE], 0),
                                    .ulps = tile->keys[ACLOP_BY_ULPS][0]};
-    difference.absolute = aclop_dtype_is_float(s->pair.actual->dtype)
+    difference.absolute = aclop_dtype_is_float(s->pair.actual.tensor->dtype)
                               ? aclop_load_f64(tile->keys[ACLOP_BY_ABSOLUTE], 0)
                               : (double)difference.ulps;
-    aclop_coordinate_at(s->pair.actual, position, difference.coordinate);
-    difference.actual_bits = bits_at(s->pair.actual, difference.coordinate);
-    difference.expected_bits = bits_at(s->pair.expected, difference.coordinate);
+    aclop_coordinate_at(s->pair.actual.tensor, position, difference.coordinate);
+    difference.actual_bits = bits_at(s->pair.actual.tensor, difference.coordinate);
+    difference.expected_bits = bits_at(s->pair.expected.tensor, difference.coordinate);
     return difference;
 }
 
@@ -175,9 +185,10 @@ static void conclude(survey *s, aclop_comparison *comparison) {
 
 static aclop_status check_pair(const aclop_tensor *actual, const aclop_tensor *expected,
                                aclop_pair *pair) {
-    aclop_footprint footprint;
-    ACLOP_TRY(aclop_check_tensor(actual, "actual", &footprint));
-    ACLOP_TRY(aclop_check_tensor(expected, "expected", &footprint));
+    aclop_footprint of_actual;
+    aclop_footprint of_expected;
+    ACLOP_TRY(aclop_check_tensor(actual, "actual", &of_actual));
+    ACLOP_TRY(aclop_check_tensor(expected, "expected", &of_expected));
     if (!aclop_has_shape(actual, expected->rank, expected->shape)) {
         return ACLOP_FAIL(ACLOP_ERR_SHAPE, "actual has shape %s, but expected has %s",
                           aclop_shape_text(actual).chars, aclop_shape_text(expected).chars);
@@ -191,7 +202,8 @@ static aclop_status check_pair(const aclop_tensor *actual, const aclop_tensor *e
                           "a wider float type",
                           aclop_dtype_name(actual->dtype), aclop_dtype_name(expected->dtype));
     }
-    *pair = (aclop_pair){actual, expected, footprint.count};
+    *pair = (aclop_pair){
+        {actual, of_actual.contiguous}, {expected, of_expected.contiguous}, of_actual.count};
     return ACLOP_OK;
 }
 
@@ -203,6 +215,7 @@ static aclop_status compare(const aclop_tensor *actual, const aclop_tensor *expe
     }
     ACLOP_TRY(check_pair(actual, expected, &s.pair));
     ACLOP_TRY(aclop_require(result, "comparison"));
+    s.expected_alone = (aclop_pair){s.pair.expected, s.pair.expected, s.pair.count};
     aclop_comparison comparison = {.passed = true,
                                    .actual_dtype = actual->dtype,
                                    .expected_dtype = expected->dtype,

@@ -34,7 +34,8 @@ static double nearest_in(aclop_dtype dtype, double value, int steps) {
     uint64_t element;
     aclop_convert_elements(&element, dtype, &value, ACLOP_F64, 1);
     const uint64_t ordinal =
-        aclop_float_ordinal(aclop_load_bits(&element, size, 0), sign) + (uint64_t)(int64_t)steps;
+        aclop_ordinal(aclop_load_bits(&element, size, 0), aclop_numbering_of(dtype)) +
+        (uint64_t)(int64_t)steps;
     aclop_store_integer(dtype, &element, 0,
                         ordinal < sign ? sign | (sign - ordinal) : ordinal - sign);
     aclop_convert_elements(&value, ACLOP_F64, &element, dtype, 1);

@@ -1,6 +1,5 @@
 #include "porting/moments.h"
 
-#include "core/reader.h"
 #include "platform/isa.h"
 #include "porting/bits.h"
 
@@ -54,11 +53,10 @@ void aclop_moments_add_range(aclop_moments *moments, const aclop_pair *pair, int
     _Alignas(64) double buffers[2][ACLOP_TILE];
     for (; first < end; first += ACLOP_TILE) {
         const int64_t length = aclop_tile_length(first, end);
-        const void *e = aclop_read_elements(pair->expected, first, length, ACLOP_F64, buffers[0]);
-        const void *a =
-            pair->actual == pair->expected
-                ? e
-                : aclop_read_elements(pair->actual, first, length, ACLOP_F64, buffers[1]);
+        const void *e = aclop_side_read(&pair->expected, first, length, ACLOP_F64, buffers[0]);
+        const void *a = pair->actual.tensor == pair->expected.tensor
+                            ? e
+                            : aclop_side_read(&pair->actual, first, length, ACLOP_F64, buffers[1]);
         aclop_moments_add(moments, a, e, length);
     }
 }
@@ -72,8 +70,9 @@ static double scale_for(double squares, const aclop_tensor *tensor) {
 }
 
 static aclop_moments in_range(aclop_moments moments, const aclop_pair *pair) {
-    aclop_moments scaled = {.actual_scale = scale_for(moments.actual_squares, pair->actual),
-                            .expected_scale = scale_for(moments.expected_squares, pair->expected)};
+    aclop_moments scaled = {.actual_scale = scale_for(moments.actual_squares, pair->actual.tensor),
+                            .expected_scale =
+                                scale_for(moments.expected_squares, pair->expected.tensor)};
     if (scaled.actual_scale == 1 && scaled.expected_scale == 1) {
         return moments;
     }

@@ -1,6 +1,7 @@
 /* Writing a file so that a failure loses nothing. */
 #include "porting/stream.h"
 
+#include "core/dtype.h"
 #include "core/error.h"
 #include "core/layout.h"
 #include "core/reader.h"
@@ -10,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { PIECE_BYTES = 256 << 10, TEMPORARY_NAMES = 100000 };
+enum { PIECE_BYTES = 256 << 10, WORTH_RESERVING = 1 << 20, TEMPORARY_NAMES = 100000 };
 
 typedef struct contents {
     const void *header;
@@ -49,6 +50,10 @@ static bool write_elements(FILE *stream, const aclop_tensor *tensor, void *buffe
 }
 
 static aclop_status write_and_close(FILE *stream, const contents *file) {
+    const int64_t bytes = aclop_tensor_count(file->tensor) * aclop_size_of(file->tensor->dtype);
+    if (bytes >= WORTH_RESERVING) {
+        aclop_reserve_space(stream, bytes + (int64_t)file->header_size);
+    }
     errno = 0;
     if (!write_bytes(stream, file->header, file->header_size) ||
         !write_elements(stream, file->tensor, file->buffer)) {

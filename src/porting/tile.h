@@ -5,10 +5,16 @@
 #include "platform/compiler.h"
 #include "porting/rule.h"
 
-enum { ACLOP_TILE = 256 }; /* a power of 4 */
+enum { ACLOP_TILE = 256 }; /* aclop_tile_sum folds this by 4, four times */
 
 static inline int64_t aclop_tile_length(int64_t first, int64_t end) {
     return end - first < ACLOP_TILE ? end - first : ACLOP_TILE;
+}
+
+ACLOP_INLINE void aclop_fold(double *terms, int64_t part) {
+    for (int64_t i = 0; i < part; i++) {
+        terms[i] = (terms[i] + terms[i + part]) + (terms[i + 2 * part] + terms[i + 3 * part]);
+    }
 }
 
 /* Adds up `length` terms, overwriting them. The order is fixed, so every instruction set gives
@@ -17,11 +23,10 @@ ACLOP_INLINE double aclop_tile_sum(double terms[ACLOP_TILE], int64_t length) {
     for (int64_t i = length; i < ACLOP_TILE; i++) {
         terms[i] = 0;
     }
-    for (int part = ACLOP_TILE / 4; part > 0; part /= 4) {
-        for (int i = 0; i < part; i++) {
-            terms[i] = (terms[i] + terms[i + part]) + (terms[i + 2 * part] + terms[i + 3 * part]);
-        }
-    }
+    aclop_fold(terms, ACLOP_TILE / 4);
+    aclop_fold(terms, ACLOP_TILE / 16);
+    aclop_fold(terms, ACLOP_TILE / 64);
+    aclop_fold(terms, 1);
     return terms[0];
 }
 
@@ -51,13 +56,23 @@ typedef struct aclop_tile {
     double relative_sum;                 /* of the finite ones */
     uint64_t largest[ACLOP_RANKINGS];
     _Alignas(64) uint64_t keys[ACLOP_RANKINGS][ACLOP_TILE];
+    uint64_t differs[ACLOP_TILE]; /* not 0 where the bits differ */
 
     uint64_t buffers[4][ACLOP_TILE];
 } aclop_tile;
 
+typedef struct aclop_side {
+    const aclop_tensor *tensor;
+    bool contiguous;
+} aclop_side;
+
+/* aclop_read_elements, without working a contiguous layout out again for every tile. */
+const void *aclop_side_read(const aclop_side *side, int64_t first, int64_t length,
+                            aclop_dtype dtype, void *buffer);
+
 /* The tensors under comparison, checked and of one shape. */
 typedef struct aclop_pair {
-    const aclop_tensor *actual, *expected;
+    aclop_side actual, expected;
     int64_t count;
 } aclop_pair;
 
