@@ -1,0 +1,205 @@
+#include "ops/operator_suite.h"
+
+static const char matrix[] = "f32 [[1, 2], [3, 4]]";
+
+static const example examples[] = {
+    {{matrix, "i64 [[-1, 0], [1, 0]]"}, "1", "f32 [[2, 1], [4, 3]]", .status = ACLOP_OK},
+    {{matrix, "i64 [[1, 0], [-2, 1], [0, 0]]"},
+     "-2",
+     "f32 [[3, 2], [1, 4], [1, 2]]",
+     .numerics = ACLOP_FUSED},
+    {{matrix, "i32 [[0], [1]]"}, "1", "f32 [[1], [4]]", .status = ACLOP_OK},
+    {{"i16 [[10, 11, 12], [13, 14, 15]]", "i64 [[2, 0]]"},
+     "1",
+     "i16 [[12, 10]]",
+     .status = ACLOP_OK},
+    {{"u8 [10, 11, 12]", "i64 2"}, "0", "u8 12", .status = ACLOP_OK},
+    {{"u64 7", "i64 [0, -1]"}, "-1", "u64 [7, 7]", .status = ACLOP_OK},
+    {{"f16 [#fc01, #8000]", "i64 [1, 0]"}, "0", "f16 [#8000, #fc01]", .status = ACLOP_OK},
+    {{"bool [2, 0]", "i64 [0]"}, "0", "bool [2]", .status = ACLOP_OK},
+    {{matrix, "f16 [[[]], [[]], [[]]]"}, "1", "f32 [[[]], [[]], [[]]]", .status = ACLOP_OK},
+
+    {{matrix, "i64 [[-1, 0], [1, 0]]"}, "1", "index|[0, 0]|-1", ACLOP_TORCH, ACLOP_ERR_INDEX},
+    {{matrix, "i64 [[2, 0], [1, 0]]"}, "1", "index|[0, 0]|2", .status = ACLOP_ERR_INDEX},
+    {{matrix, "i64 [[-3, 0], [1, 0]]"}, "1", "index|[0, 0]|-3", .status = ACLOP_ERR_INDEX},
+    {{matrix, "i32 [[1, 0], [1, 2]]"}, "1", "index|[1, 1]|2", .status = ACLOP_ERR_INDEX},
+    {{matrix, "i32 [[1, 0], [1, -3]]"}, "1", "index|[1, 1]|-3", .status = ACLOP_ERR_INDEX},
+    {{matrix, "i64 [[0, 4294967296]]"}, "0", "[0, 1]|4294967296", .status = ACLOP_ERR_INDEX},
+    {{"f32 []", "i64 [0]"}, "0", "index|[0]", .status = ACLOP_ERR_INDEX},
+    {{matrix, "i64 [[0], [0], [0]]"}, "1", "index|[3, 1]|[2, 2]", .status = ACLOP_ERR_SHAPE},
+    {{matrix, "i64 [0]"}, "1", "index|self", .status = ACLOP_ERR_SHAPE},
+    {{matrix, "i16 [[0]]"}, "1", "index|i16", .status = ACLOP_ERR_TYPE},
+    {{matrix, "i64 [[0]]"}, "2", "dim|2", .status = ACLOP_ERR_PARAM},
+    {{matrix, "i64 []"}, "-3", "dim|-3", .status = ACLOP_ERR_PARAM},
+    {{matrix, "i64 [[0]]"}, "-9223372036854775808", "dim", .status = ACLOP_ERR_PARAM},
+};
+
+/* Each axis, each element size, whole rows, and axes on both sides of what 16 bits can index. */
+static const plan large_plans[] = {
+    {ACLOP_F32, 2, {1031, 2063}, .dim = 1, .dim_extent = 2069, .options = {.threads = 1}},
+    {ACLOP_F32, 2, {1031, 1061}, .dim = 0, .dim_extent = 2069, .options = {.threads = 3}},
+    {ACLOP_F16,
+     2,
+     {1201, 1031},
+     {MISALIGNED, MISALIGNED},
+     MISALIGNED,
+     .dim = 0,
+     .dim_extent = 3001,
+     .options = {ACLOP_TORCH, 1}},
+    {ACLOP_BF16,
+     2,
+     {1201, 1031},
+     {DENSE, CONVERTED},
+     .to = TO_RESULT,
+     .dim = 1,
+     .dim_extent = 777,
+     .options = {.threads = 8}},
+    {ACLOP_U8,
+     3,
+     {5, 515, 463},
+     {PADDED, PADDED},
+     PADDED,
+     .dim = 1,
+     .dim_extent = 1300,
+     .options = {.threads = 2}},
+    {ACLOP_I64, 2, {9, 70001}, .dim = 1, .dim_extent = 65536, .options = {.threads = 4}},
+    {ACLOP_I32, 2, {9, 70001}, .dim = 1, .dim_extent = 65537, .options = {.threads = 4}},
+    {ACLOP_I16, 2, {40001, 19}, .dim = 0, .dim_extent = 65536, .options = {.threads = 2}},
+    {ACLOP_F32, 2, {40001, 19}, .dim = 0, .dim_extent = 65537, .options = {.threads = 2}},
+    {ACLOP_F32, 1, {900001}, .dim = 0, .dim_extent = 1000003, .options = {.threads = 5}},
+    {ACLOP_F64,
+     2,
+     {2053, 523},
+     {DENSE, COLUMN},
+     .dim = 0,
+     .dim_extent = 1000,
+     .options = {.threads = 6}},
+    {ACLOP_F32,
+     2,
+     {1031, 1061},
+     {TRANSPOSED, ROW},
+     .dim = 1,
+     .dim_extent = 997,
+     .options = {.threads = 2}},
+    {ACLOP_F64,
+     3,
+     {31, 127, 131},
+     {PERMUTED | SLICED, TRANSPOSED | REVERSED},
+     STEPPED,
+     .dim = 1,
+     .dim_extent = 90,
+     .options = {.threads = 7}},
+    {ACLOP_F64,
+     2,
+     {769, 769},
+     {DENSE},
+     SHARED,
+     .dim = 0,
+     .dim_extent = 800,
+     .options = {.threads = 2}},
+};
+
+static void a_bad_last_index_leaves_a_large_out_as_it_was(void **state) {
+    (void)state;
+    for (int dim = 0; dim < 2; dim++) {
+        plan wanted = {
+            ACLOP_F32, 2, {1001, 703}, .dim = dim, .dim_extent = 500, .options = {.threads = 4}};
+        call made = stage(&gather_model, &wanted, &(random_source){0});
+        store(&made.inputs[1], (int64_t[]){1000, 702}, 65536 + 7);
+        assert_true(check_call(&made, NULL));
+        assert_true(contains_all(aclop_last_error(), "[1000, 702]|65543"));
+    }
+}
+
+static void only_the_view_is_written(void **state) {
+    (void)state;
+    scene memory = {0};
+    aclop_tensor self = parse_tensor(&memory, matrix);
+    aclop_tensor index = parse_tensor(&memory, "i64 [[1, 0], [1, 0]]");
+    aclop_tensor zeros = parse_tensor(&memory, "f32 [[0, 0, 0], [0, 0, 0]]");
+    aclop_tensor columns;
+    assert_ok(aclop_slice(&zeros, 1, 1, 3, 1, &columns));
+    assert_ok(aclop_gather_out(&self, 1, &index, &columns, NULL));
+    assert_tensor(&zeros, "f32 [[0, 2, 1], [0, 4, 3]]");
+    scene_free(&memory);
+}
+
+static void out_may_be_self_or_the_index(void **state) {
+    (void)state;
+    scene memory = {0};
+    aclop_tensor self = parse_tensor(&memory, "i64 [2, 0, 1]");
+    aclop_tensor index = parse_tensor(&memory, "i64 [2, 1, 0]");
+    assert_ok(aclop_gather_out(&self, 0, &index, &self, NULL));
+    assert_tensor(&self, "i64 [1, 0, 2]");
+    assert_ok(aclop_gather_out(&self, 0, &index, &index, NULL));
+    assert_tensor(&index, "i64 [2, 0, 1]");
+    scene_free(&memory);
+}
+
+static void a_dimension_is_found_by_name(void **state) {
+    (void)state;
+    scene memory = {0};
+    aclop_tensor self = parse_tensor(&memory, matrix);
+    aclop_tensor index = parse_tensor(&memory, "i64 [[1, 0]]");
+    aclop_tensor result;
+    self.names[0] = "batch";
+    self.names[1] = "class";
+    assert_ok(aclop_gather_named(&self, (char[]){"class"}, &index, &result, NULL));
+    assert_tensor(&result, "f32 [[2, 1]]");
+    assert_null(result.names[1]);
+    self.names[1] = NULL;
+    assert_ok(aclop_gather_named_out(&self, "batch", &index, &result, NULL));
+    assert_tensor(&result, "f32 [[3, 2]]");
+    aclop_tensor_free(&result);
+    scene_free(&memory);
+}
+
+static void a_missing_or_repeated_name_is_refused(void **state) {
+    (void)state;
+    aclop_tensor self = {(float[]){1}, ACLOP_F32, 3, {1, 1, 1}, .names = {"batch", NULL, "class"}};
+    aclop_tensor index = {(int32_t[]){0}, ACLOP_I32, 3, .shape = {1, 1, 1}};
+    aclop_tensor result = {0};
+    assert_refused(aclop_gather_named(&self, "time", &index, &result, NULL), ACLOP_ERR_PARAM,
+                   "aclop_gather_named: |time|batch|class");
+    assert_refused(aclop_gather_named(&self, NULL, &index, &result, NULL), ACLOP_ERR_PARAM, "dim");
+    assert_refused(aclop_gather_named(NULL, "time", &index, &result, NULL), ACLOP_ERR_PARAM,
+                   "self");
+    self.names[1] = "class";
+    assert_refused(aclop_gather_named_out(&self, "class", &index, &result, NULL), ACLOP_ERR_PARAM,
+                   "aclop_gather_named_out: |batch|class");
+    assert_null(result.data);
+}
+
+static void each_successful_gather_of_i64_data_warns_once(void **state) {
+    (void)state;
+    warnings seen = {0};
+    aclop_options options = {.warn = record_warning, .warn_context = &seen};
+    int64_t positions[] = {1, 0};
+    aclop_tensor index = aclop_vector(positions, ACLOP_I64, 2);
+    for (aclop_dtype dtype = ACLOP_BOOL; dtype <= ACLOP_F64; dtype++) {
+        aclop_tensor self = aclop_vector((int64_t[]){5, 6}, dtype, 2);
+        aclop_tensor result;
+        seen.count = 0;
+        assert_ok(aclop_gather(&self, 0, &index, &result, &options));
+        assert_ok(aclop_gather_out(&self, 0, &index, &result, &options));
+        self.shape[0] = 1;
+        assert_refused(aclop_gather_out(&self, 0, &index, &result, &options), ACLOP_ERR_INDEX, "");
+        assert_int_equal(seen.count, dtype == ACLOP_I64 ? 2 : 0);
+        aclop_tensor_free(&result);
+    }
+    assert_true(contains_all(seen.last, "64|32|NPU"));
+}
+
+int main(void) {
+    const operator_suite suite = {&gather_model, examples,    COUNT_OF(examples),
+                                  "gather.txt",  large_plans, COUNT_OF(large_plans)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_bad_last_index_leaves_a_large_out_as_it_was),
+        cmocka_unit_test(only_the_view_is_written),
+        cmocka_unit_test(out_may_be_self_or_the_index),
+        cmocka_unit_test(a_dimension_is_found_by_name),
+        cmocka_unit_test(a_missing_or_repeated_name_is_refused),
+        cmocka_unit_test(each_successful_gather_of_i64_data_warns_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL) + run_operator_suite(&suite);
+}
