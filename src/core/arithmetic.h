@@ -18,15 +18,22 @@ ACLOP_INLINE double aclop_canonical_f64(double x) {
     return x != x ? aclop_f64_of_bits(UINT64_C(0x7FF8000000000000)) : x;
 }
 
-/* rint is a library call on some CPUs. Adding the power of two whose last place is 1 rounds too. */
-ACLOP_INLINE float aclop_rint_f32(float x) {
-    const float size = fabsf(x);
-    return size < 0x1p23F ? copysignf((size + 0x1p23F) - 0x1p23F, x) : x;
+/* Whether rint and fma are instructions. Elsewhere they are slow library calls. */
+ACLOP_INLINE bool aclop_has_rint_and_fma(aclop_isa_level isa) {
+    return ACLOP_BASELINE_HAS_RINT_AND_FMA || isa != ACLOP_ISA_BASELINE;
 }
 
-ACLOP_INLINE double aclop_rint_f64(double x) {
+/* Adding the power of two whose last place is 1 rounds to an integer too. */
+ACLOP_INLINE float aclop_rint_f32(aclop_isa_level isa, float x) {
+    const float size = fabsf(x);
+    const float shift = size < 0x1p23F ? 0x1p23F : 0;
+    return aclop_has_rint_and_fma(isa) ? rintf(x) : copysignf((size + shift) - shift, x);
+}
+
+ACLOP_INLINE double aclop_rint_f64(aclop_isa_level isa, double x) {
     const double size = fabs(x);
-    return size < 0x1p52 ? copysign((size + 0x1p52) - 0x1p52, x) : x;
+    const double shift = size < 0x1p52 ? 0x1p52 : 0;
+    return aclop_has_rint_and_fma(isa) ? rint(x) : copysign((size + shift) - shift, x);
 }
 
 /* As in aclop_rint_f32, with a power of two whose last place is f16's at this size. */
@@ -78,18 +85,30 @@ ACLOP_INLINE float aclop_fma_through_f64(float a, float b, float c) {
 }
 
 ACLOP_INLINE float aclop_fma_f32(aclop_isa_level isa, float a, float b, float c) {
-#if defined(FP_FAST_FMAF) || defined(__ARM_FEATURE_FMA)
-    const bool has_instruction = true;
-    (void)isa;
-#else
-    const bool has_instruction = isa != ACLOP_ISA_BASELINE;
-#endif
-    return has_instruction ? fmaf(a, b, c) : aclop_fma_through_f64(a, b, c);
+return aclop_has_rint_and_fma(isa) ? fmaf(a, b, c) : aclop_fma_through_f64(a, b, c);
 }
 
 ACLOP_INLINE double aclop_fma_f64(aclop_isa_level isa, double a, double b, double c) {
     (void)isa;
-    return fma(a, b, c);
+        return fma(a, b, c);
+}
+
+/* whole / power, bit for bit, for a finite whole number and a power of ten up to this one.
+ *
+ * Division is the slowest step in Round, so this multiplies by the reciprocal and corrects the
+ * estimate by its remainder, which fma gives exactly. That leaves an error below 2^-22 of a last
+ * place before the final rounding, while a quotient by 2^d * 5^d is never closer than 1/(2 * 5^d)
+ * of one to a tie, so the two round alike. */
+enum { ACLOP_QUICK_DIVISION_DIGITS = 8 };
+
+ACLOP_INLINE float aclop_quick_divide_f32(aclop_isa_level isa, float whole, float power) {
+    const float estimate = whole * (1 / power);
+    return aclop_has_rint_and_fma(isa) ? copysignf(fmaf(fmaf(-estimate, power, whole), 1 / power, estimate), whole) : whole / power;
+}
+
+ACLOP_INLINE double aclop_quick_divide_f64(aclop_isa_level isa, double whole, double power) {
+    const double estimate = whole * (1 / power);
+    return aclop_has_rint_and_fma(isa) ? copysign(fma(fma(-estimate, power, whole), 1 / power, estimate), whole) : whole / power;
 }
 
 #endif

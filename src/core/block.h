@@ -34,6 +34,7 @@ ACLOP_INLINE void aclop_widen_block(aclop_loop loop, float *wide, const char *ha
         }
         return;
     }
+    ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK / 2; i++) {
         const uint32_t pair = aclop_load_u32(halves, i);
         wide[i] = aclop_f32_of_bits(pair << 16);
@@ -48,6 +49,7 @@ ACLOP_INLINE void aclop_narrow_block(aclop_loop loop, char *halves, const float 
         }
         return;
     }
+    ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK / 2; i++) {
         const uint32_t low = aclop_round_bits_to_bf16(wide[i]);
         const uint32_t high = aclop_round_bits_to_bf16(wide[ACLOP_BLOCK / 2 + i]);
@@ -55,21 +57,26 @@ ACLOP_INLINE void aclop_narrow_block(aclop_loop loop, char *halves, const float 
     }
 }
 
-ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, const void *a,
-                                  const void *b, float v) {
+/* NaNs are replaced in a loop of their own. In the formula's, GCC tangles the two sets of tests. */
+ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, const void *a, const void *b, float v) {
+    ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK; i++) {
-        const float result = loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i),
-                                      aclop_load_f32(b, i), v, loop.dtype, loop.isa);
-        aclop_store_f32(out, i, aclop_canonical_f32(result));
+        aclop_store_f32(out, i, loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i), v, loop.dtype, loop.isa));
+    }
+    ACLOP_VECTORISE
+    for (int i = 0; i < ACLOP_BLOCK; i++) {
+        aclop_store_f32(out, i, aclop_canonical_f32(aclop_load_f32(out, i)));
     }
 }
 
-ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, void *out, const void *s, const void *a,
-                                  const void *b, double v) {
+ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, void *out, const void *s, const void *a, const void *b, double v) {
+    ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK; i++) {
-        const double result = loop.f64(aclop_load_f64(s, i), aclop_load_f64(a, i),
-                                       aclop_load_f64(b, i), v, loop.dtype, loop.isa);
-        aclop_store_f64(out, i, aclop_canonical_f64(result));
+        aclop_store_f64(out, i, loop.f64(aclop_load_f64(s, i), aclop_load_f64(a, i), aclop_load_f64(b, i), v, loop.dtype, loop.isa));
+    }
+    ACLOP_VECTORISE
+    for (int i = 0; i < ACLOP_BLOCK; i++) {
+        aclop_store_f64(out, i, aclop_canonical_f64(aclop_load_f64(out, i)));
     }
 }
 

@@ -9,8 +9,8 @@ enum {
     ACLOP_BLOCK = 64 /* kernels take whole blocks of this many elements; the driver pads the last */
 };
 
-/* An operator's scalar, in the kernel's working type. */
-typedef union aclop_constant {
+/* An operator's scalar. Only the member of the kernel's working type is read. */
+typedef struct aclop_constant {
     float f32;
     double f64;
     uint64_t integer;

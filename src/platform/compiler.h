@@ -39,6 +39,13 @@
 #define ACLOP_INDEPENDENT
 #endif
 
+/* Before a loop of constant length, which Clang would unroll until it no longer vectorises. */
+#if ACLOP_GNU_C && defined(__clang__)
+#define ACLOP_VECTORISE _Pragma("clang loop vectorize(enable) interleave_count(2) unroll(disable)")
+#else
+#define ACLOP_VECTORISE
+#endif
+
 /* Before a short scalar loop, to spend less of its time on counting. */
 #if ACLOP_GNU_C
 #define ACLOP_UNROLL _Pragma("GCC unroll 8")

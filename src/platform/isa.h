@@ -10,6 +10,12 @@ typedef enum aclop_isa_level {
     ACLOP_ISA_AVX512
 } aclop_isa_level;
 
+#if defined(__aarch64__) && ACLOP_GNU_C
+#define ACLOP_BASELINE_HAS_RINT_AND_FMA 1
+#else
+#define ACLOP_BASELINE_HAS_RINT_AND_FMA 0
+#endif
+
 /* The best level that the CPU has and ACLOP_ISA allows. */
 aclop_isa_level aclop_isa_in_use(void);
 
