@@ -129,10 +129,14 @@ ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
     const char *b = loop.arity > 2 ? run.inputs[2] : s;
     for (int64_t at = 0; at < run.count * size; at += block_bytes) {
         _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(double)];
-        for (int i = 0; i < loop.arity; i++) {
-            aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);
-        }
-        aclop_apply(loop, results, s + at, a + at, b + at, run.constant);
+        /* Whichever side would otherwise wait for the caches. */
+for (int i = 0; run.stream && i < loop.arity; i++) {
+    aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);
+}
+if (!run.stream) {
+    aclop_prefetch(run.out, at + ACLOP_PREFETCH_AHEAD, block_bytes);
+}
+aclop_apply(loop, results, s + at, a + at, b + at, run.constant);
         for (int64_t line = 0; line < block_bytes; line += ACLOP_LINE) {
             aclop_store_line(loop.isa, run.out + at + line, results + line, run.stream);
         }

@@ -8,6 +8,17 @@
 
 enum { CHUNK = 512 }; /* elements at a time, when they need both moving and converting */
 
+void aclop_cursor_begin_in_step(aclop_cursor *cursor, const aclop_plan *plan, int operand) {
+    cursor->data = plan->operands[operand].data;
+    cursor->offset = 0;
+    cursor->dtype = plan->operands[operand].dtype;
+    cursor->size = aclop_size_of(cursor->dtype);
+    cursor->rank = plan->rank;
+    memcpy(cursor->shape, plan->shape, sizeof cursor->shape);
+    memcpy(cursor->strides, plan->operands[operand].strides, sizeof cursor->strides);
+    memset(cursor->at, 0, sizeof cursor->at);
+}
+
 void aclop_cursor_begin(aclop_cursor *cursor, const aclop_plan *plan, int operand) {
     aclop_plan own;
     own.rank = plan->rank;
@@ -15,14 +26,7 @@ void aclop_cursor_begin(aclop_cursor *cursor, const aclop_plan *plan, int operan
     own.operands[0] = plan->operands[operand];
     memcpy(own.shape, plan->shape, sizeof own.shape);
     aclop_merge_axes(&own);
-    cursor->data = own.operands[0].data;
-    cursor->offset = 0;
-    cursor->dtype = own.operands[0].dtype;
-    cursor->size = aclop_size_of(cursor->dtype);
-    cursor->rank = own.rank;
-    memcpy(cursor->shape, own.shape, sizeof cursor->shape);
-    memcpy(cursor->strides, own.operands[0].strides, sizeof cursor->strides);
-    memset(cursor->at, 0, sizeof cursor->at);
+    aclop_cursor_begin_in_step(cursor, &own, 0);
 }
 
 void aclop_cursor_begin_row_major(aclop_cursor *cursor, const aclop_tensor *tensor,

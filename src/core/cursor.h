@@ -10,7 +10,7 @@ typedef struct aclop_cursor {
     int64_t offset; /* from data to the next element, in bytes */
     aclop_dtype dtype;
     int64_t size; /* of an element */
-    int rank;     /* merged for this operand alone, so a dense one has a single long row */
+    int rank;
     int64_t shape[ACLOP_MAX_RANK];
     int64_t strides[ACLOP_MAX_RANK];
     int64_t at[ACLOP_MAX_RANK];
@@ -23,7 +23,11 @@ typedef struct aclop_piece {
     int64_t columns;
 } aclop_piece;
 
+/* Merges the axes for this operand alone, so that a dense one is a single long row. */
 void aclop_cursor_begin(aclop_cursor *cursor, const aclop_plan *plan, int operand);
+
+/* Keeps the plan's axes, so that all its operands yield pieces of the same shape. */
+void aclop_cursor_begin_in_step(aclop_cursor *cursor, const aclop_plan *plan, int operand);
 
 /* Begins at that position in the row-major order of a checked tensor that is not empty. */
 void aclop_cursor_begin_row_major(aclop_cursor *cursor, const aclop_tensor *tensor,

@@ -15,7 +15,7 @@ enum {
     SCRATCH_BYTES = 384 << 10, /* for each worker */
     CROSSING_BYTES = 256,      /* of a crossing input that a box reads in one stretch */
     WORTH_TRANSPOSING = 1024,  /* elements */
-    TASKS_PER_WORKER = 8
+    
 };
 
 struct walk {
@@ -105,7 +105,7 @@ static void run_in_boxes(struct walk *walk, int64_t count, int workers) {
         walk->box_shape[axis] = 1;
     }
     const int64_t scratch_per_element = make_room_for_crossings(walk);
-    int64_t volume = workers > 1 ? count / ((int64_t)workers * TASKS_PER_WORKER) : count;
+    int64_t volume = aclop_task_length(count, workers);
     if (scratch_per_element > 0) {
         volume = aclop_min(volume, SCRATCH_BYTES / scratch_per_element);
     }

@@ -105,7 +105,8 @@ void aclop_move_elements(const aclop_move *move) {
 
 ACLOP_INLINE void stream_lines(aclop_isa_level isa, char *to, const char *from, int64_t bytes) {
     for (int64_t at = 0; at < bytes; at += ACLOP_LINE) {
-        aclop_store_line(isa, to + at, from + at, true);
+        aclop_prefetch(from, at + ACLOP_PREFETCH_AHEAD, ACLOP_LINE);
+aclop_store_line(isa, to + at, from + at, true);
     }
 }
 

@@ -12,6 +12,11 @@ typedef void aclop_task(void *context, int64_t task, int worker);
 /* How many of the `threads` allowed are worth starting to move that many bytes; at least 1. */
 int aclop_worker_count(int threads, int64_t elements, int64_t bytes_per_element);
 
+/* How many elements one task should take: few enough that the workers finish together. */
+static inline int64_t aclop_task_length(int64_t elements, int workers) {
+    return workers > 1 ? elements / (8 * (int64_t)workers) : elements;
+}
+
 /* Runs tasks [0, task_count). The calling thread works too, and does what is left by any thread
  * that cannot start. Threads inherit its float environment. */
 void aclop_run_tasks(int workers, int64_t task_count, aclop_task *task, void *context);

@@ -7,25 +7,26 @@
 
 enum { CHUNK = 256 };
 
-/* No early exit, so that it vectorises. */
-ACLOP_INLINE bool any_outside(aclop_range range, aclop_dtype dtype, const void *array,
-                              int64_t count) {
+/* With no early exit, this vectorises. */
+ACLOP_INLINE bool any_outside(aclop_range range, aclop_dtype dtype, const char *array, int64_t count) {
+    const int64_t size = aclop_size_of(dtype);
     uint64_t outside = 0;
-    for (int64_t i = 0; i < count; i++) {
-        const int64_t value = aclop_load_integer(dtype, array, i);
-        outside |= (uint64_t)((value < range.lowest) | (value > range.highest));
+    for (int64_t first = 0; first < count; first += CHUNK) {
+        const int64_t end = aclop_min(count, first + CHUNK);
+        aclop_prefetch(array, first * size + ACLOP_PREFETCH_AHEAD, CHUNK * size);
+        for (int64_t i = first; i < end; i++) {
+            const int64_t value = aclop_load_integer(dtype, array, i);
+            outside |= (uint64_t)((value < range.lowest) | (value > range.highest));
+        }
     }
     return outside != 0;
 }
 
-ACLOP_PER_ISA(scan,
-              (aclop_range range, aclop_dtype dtype, const void *array, int64_t count, bool *found),
-              *found = dtype == ACLOP_I32 ? any_outside(range, ACLOP_I32, array, count)
-                                          : any_outside(range, ACLOP_I64, array, count));
+ACLOP_PER_ISA(scan, (aclop_range range, aclop_dtype dtype, const void *array, int64_t count, bool *found),
+    *found = dtype == ACLOP_I32 ? any_outside(range, ACLOP_I32, array, count) : any_outside(range, ACLOP_I64, array, count));
 
 bool aclop_all_within(aclop_range range, aclop_dtype dtype, const void *array, int64_t count) {
     bool found = false;
-    aclop_prefetch(array, ACLOP_PREFETCH_AHEAD, count * aclop_size_of(dtype));
     scan[aclop_isa_in_use()](range, dtype, array, count, &found);
     return !found;
 }

@@ -1,19 +1,19 @@
-/* GatherElements' indices: checking them, and turning them into positions along the axis. */
+/* GatherElements' indices: checking them, and narrowing them to positions along the axis. */
 #ifndef ACLOP_OPS_GATHER_INDEX_H
 #define ACLOP_OPS_GATHER_INDEX_H
 
 #include "core/range.h"
 
-/* Positions are u16 where the axis is short enough, since they are then cheap to keep. */
-static inline aclop_dtype aclop_position_dtype(aclop_range allowed) {
-    return allowed.highest <= UINT16_MAX ? ACLOP_U16 : ACLOP_I64;
+/* On an axis this short a position takes 16 bits, which makes it cheap to keep and to load. */
+static inline bool aclop_is_short_axis(aclop_range allowed) {
+    return allowed.highest <= INT16_MAX;
 }
 
-/* Wraps count indices of that dtype into positions. False if one is not allowed. */
-bool aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count,
-                  void *positions);
+/* Wraps count i32 or i64 indices on a short axis into u16 positions. False if one is not allowed. */
+bool aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count, char *positions);
 
-/* The same for a whole tensor, in row-major order. With NULL positions, it only checks. */
-bool aclop_locate_all(aclop_range allowed, const aclop_tensor *index, void *positions, int threads);
+/* Checks a whole tensor. On a short axis, positions may be a line-aligned array to receive them
+ * in row-major order; otherwise it is NULL. */
+bool aclop_check_indices(aclop_range allowed, const aclop_tensor *index, char *positions, int threads);
 
 #endif

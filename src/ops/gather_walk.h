@@ -6,9 +6,9 @@
 
 /* The tensors have the same rank, at least 1, and the result is not empty. */
 typedef struct aclop_gathering {
-    const aclop_tensor *self;
-    const aclop_tensor *index;
-    const aclop_tensor *result; /* overlaps neither of the others */
+    aclop_tensor self;
+    aclop_tensor index;
+    aclop_tensor result; /* overlaps neither of the others */
     int axis;
     aclop_range allowed;    /* the legal indices */
     bool result_is_private; /* so it may be written before every index is checked */

@@ -20,6 +20,11 @@ enum {
     ACLOP_HUGE_PAGE = 2 << 20
 };
 
+/* The first line boundary in a block that has ACLOP_LINE bytes to spare. NULL stays NULL. */
+static inline char *aclop_align_to_line(char *block) {
+    return block ? block + -(uintptr_t)block % ACLOP_LINE : NULL;
+}
+
 /* Starts loading `bytes` bytes from base + offset, which need not be valid memory. */
 ACLOP_INLINE void aclop_prefetch(const void *base, int64_t offset, int64_t bytes) {
 #if ACLOP_GNU_C

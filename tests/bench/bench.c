@@ -18,19 +18,20 @@ static double seconds_since(const struct timespec *start) {
     return (double)(now.tv_sec - start->tv_sec) + (double)(now.tv_nsec - start->tv_nsec) * 1e-9;
 }
 
-/* The mean of as many calls as take 2 ms, after one that warms the caches. */
+/* Seconds a call once the caches have settled: calls for 10 ms, then as many again, timed. */
 static double time_round(void (*call)(bench_setup *), bench_setup *setup) {
     struct timespec start;
     int calls = 0;
-    double elapsed = 0;
-    call(setup);
     (void)timespec_get(&start, TIME_UTC);
-    while (elapsed < 2e-3) {
+    do {
         call(setup);
         calls++;
-        elapsed = seconds_since(&start);
+    } while (seconds_since(&start) < 10e-3);
+    (void)timespec_get(&start, TIME_UTC);
+    for (int i = 0; i < calls; i++) {
+        call(setup);
     }
-    return elapsed / calls;
+    return seconds_since(&start) / calls;
 }
 
 static int ascending(const void *a, const void *b) {

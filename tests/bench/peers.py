@@ -60,13 +60,15 @@ class Setup(ctypes.Structure):
 
 
 def time_round(call: Call) -> float:
-    """The mean of as many calls as take 2 ms, after one that warms the caches."""
-    call()
-    start, calls, elapsed = time.perf_counter(), 0, 0.0
-    while elapsed < 2e-3:
+    """Seconds a call once the caches have settled: calls for 10 ms, then as many again, timed."""
+    start, calls = time.perf_counter(), 0
+    while time.perf_counter() - start < 10e-3:
         call()
-        calls, elapsed = calls + 1, time.perf_counter() - start
-    return elapsed / calls
+        calls += 1
+    start = time.perf_counter()
+    for _ in range(calls):
+        call()
+    return (time.perf_counter() - start) / calls
 
 
 def agrees(result: object, expected: np.ndarray) -> bool:

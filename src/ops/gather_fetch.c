@@ -1,0 +1,194 @@
+#include "ops/gather_fetch.h"
+
+#include "core/convert.h"
+#include "core/cursor.h"
+#include "core/dtype.h"
+#include "core/layout.h"
+#include "ops/gather_index.h"
+#include "platform/memory.h"
+
+enum {
+    TILE = 1024,  /* indices staged at a time */
+    STRETCH = 64, /* lookups between prefetches */
+    ROWS_AHEAD = 6,
+    WHOLE_ROW_BYTES = 64
+};
+
+/* A rectangle of lookups. The result's and the positions' rows are contiguous. */
+struct fetch {
+    aclop_grid result, positions, source;
+    int64_t rows, columns;
+    int64_t stride;
+    int64_t length; /* of the gathered axis */
+    bool large;
+};
+
+/* Lookups are limited by loads, so four short positions come in one. */
+ACLOP_INLINE uint64_t position_in_word(uint64_t word, int64_t i) {
+    const uint64_t shifts = aclop_load_u64((const uint16_t[]){0, 16, 32, 48}, 0); /* byte order */
+    return word >> (shifts >> 16 * i & 63) & UINT16_MAX;
+}
+
+/* The operator's formula, for one stretch of a row. */
+ACLOP_INLINE void look_up(char *result, const char *positions, const char *source, int64_t count, struct fetch fetch, int64_t size) {
+    const bool is_short = fetch.positions.column_stride == sizeof(uint16_t);
+    const int64_t step = fetch.source.column_stride;
+    int64_t i = 0;
+    for (; is_short && i + 8 <= count; i += 8) {
+        const uint64_t words[] = {aclop_load_u64(positions + 2 * i, 0), aclop_load_u64(positions + 2 * i, 1)};
+        for (int64_t j = 0; j < 8; j++) {
+            const int64_t position = (int64_t)position_in_word(words[j / 4], j % 4);
+            memcpy(result + (i + j) * size, source + (i + j) * step + position * fetch.stride, (size_t)size);
+        }
+    }
+    for (; i < count; i++) {
+        const int64_t index = is_short ? aclop_load_u16(positions, i) : aclop_load_i64(positions, i);
+        const int64_t position = index < 0 ? index + fetch.length : index;
+        memcpy(result + i * size, source + i * step + position * fetch.stride, (size_t)size);
+    }
+}
+
+/* How far ahead the same columns come up again: further along if the rows touch, else rows down. */
+ACLOP_INLINE int64_t distance_ahead(aclop_grid grid, int64_t columns) {
+    const bool apart = grid.row_stride > columns * grid.column_stride && columns < TILE / 2;
+    return apart ? (int64_t)(ROWS_AHEAD * (uint64_t)grid.row_stride) : ACLOP_PREFETCH_AHEAD;
+}
+
+ACLOP_INLINE void fetch_rows(struct fetch fetch, int64_t size, int64_t position_size, int64_t step, int64_t stride) {
+    fetch.positions.column_stride = position_size;
+    fetch.source.column_stride = step;
+    fetch.stride = stride;
+    const int64_t result_ahead = distance_ahead(fetch.result, fetch.columns);
+    const int64_t positions_ahead = distance_ahead(fetch.positions, fetch.columns);
+    /* Lookups along a row come in no order that the CPU could foresee, so load the next one. */
+    const int64_t source_ahead = step == 0 && stride == size && fetch.source.row_stride > 0 ? aclop_max(fetch.source.row_stride, ACLOP_PREFETCH_AHEAD) : 0;
+    for (int64_t row = 0; row < fetch.rows; row++) {
+        char *result = fetch.result.data + row * fetch.result.row_stride;
+        const char *positions = fetch.positions.data + row * fetch.positions.row_stride;
+        const char *source = fetch.source.data + row * fetch.source.row_stride;
+        const int64_t stretch = fetch.large ? STRETCH : fetch.columns;
+        for (int64_t i = 0; i < fetch.columns; i += stretch) {
+            const int64_t count = aclop_min(stretch, fetch.columns - i);
+            if (fetch.large) {
+                aclop_prefetch(result + i * size, result_ahead, count * size + ACLOP_LINE - 1);
+                aclop_prefetch(positions + i * position_size, positions_ahead, count * position_size + ACLOP_LINE - 1);
+                aclop_prefetch(source, (int64_t)((uint64_t)source_ahead + (uint64_t)(i * size)), source_ahead ? count * size : 0);
+            }
+            look_up(result + i * size, positions + i * position_size, source + i * step, count, fetch, size);
+        }
+    }
+}
+
+ACLOP_INLINE void fetch_sized(struct fetch fetch, int64_t size) {
+    const int64_t step = fetch.source.column_stride;
+    if (fetch.positions.column_stride != sizeof(uint16_t)) {
+        fetch_rows(fetch, size, sizeof(int64_t), step, fetch.stride);
+    } else if (step == 0 && fetch.stride == size) {
+        fetch_rows(fetch, size, sizeof(uint16_t), 0, size);
+    } else if (step == size) {
+        fetch_rows(fetch, size, sizeof(uint16_t), size, fetch.stride);
+    } else {
+        fetch_rows(fetch, size, sizeof(uint16_t), step, fetch.stride);
+    }
+}
+
+static void fetch_elements(const struct fetch *fetch) {
+    switch (fetch->result.column_stride) {
+    case 1: fetch_sized(*fetch, 1); break;
+    case 2: fetch_sized(*fetch, 2); break;
+    case 4: fetch_sized(*fetch, 4); break;
+    default: fetch_sized(*fetch, 8); break;
+    }
+}
+
+/* The same where the result has gaps. */
+static void fetch_and_scatter(struct fetch fetch, int64_t size) {
+    _Alignas(ACLOP_LINE) char values[TILE * sizeof(double)];
+    const aclop_grid result = fetch.result;
+    fetch.result = (aclop_grid){values, fetch.columns * size, size};
+    fetch_elements(&fetch);
+    aclop_move_elements(&(aclop_move){result, fetch.result, fetch.rows, fetch.columns, size});
+}
+
+static void fetch_whole_rows(const struct fetch *fetch) {
+    const int64_t bytes = fetch->columns * fetch->result.column_stride;
+    for (int64_t row = 0; row < fetch->rows; row++) {
+        const char *positions = fetch->positions.data + row * fetch->positions.row_stride;
+        const int64_t index = fetch->positions.column_stride == sizeof(uint16_t) ? aclop_load_u16(positions, 0) : aclop_load_i64(positions, 0);
+        const char *from = fetch->source.data + row * fetch->source.row_stride + (index < 0 ? index + fetch->length : index) * fetch->stride;
+        char *to = fetch->result.data + row * fetch->result.row_stride;
+        if (fetch->large && bytes >= ACLOP_PREFETCH_AHEAD) {
+            aclop_stream_bytes(to, from, bytes);
+        } else {
+            memcpy(to, from, (size_t)bytes);
+        }
+    }
+}
+
+struct staging {
+    _Alignas(ACLOP_LINE) char indices[TILE * sizeof(int64_t)];
+    _Alignas(ACLOP_LINE) char positions[TILE * sizeof(int64_t)];
+};
+
+/* Gives a piece of the index as contiguous rows of u16 positions or, on a long axis, of i64
+ * indices. False if one is not allowed. */
+static bool find_positions(aclop_piece index, aclop_dtype dtype, aclop_range allowed, struct staging *staging, aclop_grid *positions) {
+    const int64_t size = aclop_size_of(dtype);
+    const int64_t count = index.rows * index.columns;
+    const bool rows_touch = index.rows == 1 || index.grid.row_stride == index.columns * size;
+    *positions = index.grid;
+    if (index.grid.column_stride != size || (!rows_touch && dtype != ACLOP_U16)) {
+        *positions = (aclop_grid){staging->indices, index.columns * size, size};
+        aclop_move_elements(&(aclop_move){*positions, index.grid, index.rows, index.columns, size});
+    }
+    const char *indices = positions->data;
+    if (dtype == ACLOP_U16) {
+        return true;
+    }
+    if (aclop_is_short_axis(allowed)) {
+        *positions = (aclop_grid){staging->positions, index.columns * 2, 2};
+        return aclop_locate(allowed, dtype, indices, count, staging->positions);
+    }
+    if (dtype == ACLOP_I32) {
+        *positions = (aclop_grid){staging->positions, index.columns * 8, 8};
+        aclop_convert_elements(staging->positions, ACLOP_I64, indices, dtype, count);
+    }
+    return aclop_all_within(allowed, dtype, indices, count);
+}
+
+bool aclop_takes_whole_rows(const aclop_plan *plan) {
+    const int64_t size = aclop_size_of(plan->operands[ACLOP_GATHER_RESULT].dtype);
+    return plan->operands[ACLOP_GATHER_INDEX].strides[0] == 0 && plan->operands[ACLOP_GATHER_RESULT].strides[0] == size && plan->operands[ACLOP_GATHER_SOURCE].strides[0] == size && plan->shape[0] * size >= WHOLE_ROW_BYTES;
+}
+
+bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
+    aclop_cursor result;
+    aclop_cursor index;
+    aclop_cursor source;
+    aclop_cursor_begin_in_step(&result, box, ACLOP_GATHER_RESULT);
+    aclop_cursor_begin_in_step(&index, box, ACLOP_GATHER_INDEX);
+    aclop_cursor_begin_in_step(&source, box, ACLOP_GATHER_SOURCE);
+    const bool whole_rows = aclop_takes_whole_rows(box);
+    const bool has_gaps = result.strides[0] != result.size;
+    const bool needs_staging = has_gaps || index.dtype != ACLOP_U16 || index.strides[0] != index.size;
+    const int64_t most = whole_rows ? TILE * box->shape[0] : needs_staging ? TILE : INT64_MAX;
+    for (int64_t left = aclop_volume(box, box->shape); left > 0;) {
+        struct staging staging;
+        aclop_piece indices = aclop_cursor_take(&index, most);
+        struct fetch fetch = {.result = aclop_cursor_take(&result, most).grid, .source = aclop_cursor_take(&source, most).grid, .rows = indices.rows, .columns = indices.columns, .stride = lookup->stride, .length = lookup->allowed.highest + 1, .large = lookup->large};
+        indices.columns = whole_rows ? 1 : indices.columns;
+        if (!find_positions(indices, index.dtype, lookup->allowed, &staging, &fetch.positions)) {
+            return false;
+        }
+        if (whole_rows) {
+            fetch_whole_rows(&fetch);
+        } else if (has_gaps) {
+            fetch_and_scatter(fetch, result.size);
+        } else {
+            fetch_elements(&fetch);
+        }
+        left -= fetch.rows * fetch.columns;
+    }
+    aclop_end_streaming();
+    return true;
+}
