@@ -99,6 +99,25 @@ static const plan large_plans[] = {
      .options = {.threads = 2}},
 };
 
+/* Off the last axis, a self that outgrows the cache is looked up through packed panels. */
+static void gathers_across_many_rows_match_the_oracle(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 16; seed++) {
+        random_source random = {.seed = seed};
+        plan wanted = random_plan(&gather_model, &random, 1);
+        wanted.dtype = seed % 4 ? ACLOP_F64 : ACLOP_I32;
+        wanted.rank = 4;
+        wanted.dim = 1;
+        wanted.shape[0] = random_between(&random, 1, 2);
+        wanted.shape[1] = random_between(&random, 250, 300);
+        wanted.shape[2] = random_between(&random, 1, 40);
+        wanted.shape[3] = 1500 / size_of(wanted.dtype) / wanted.shape[2] + 1;
+        wanted.dim_extent = random_between(&random, 800, 1000);
+        call made = stage(&gather_model, &wanted, &random);
+        assert_true(check_call(&made, NULL));
+    }
+}
+
 static void a_bad_last_index_leaves_a_large_out_as_it_was(void **state) {
     (void)state;
     for (int dim = 0; dim < 2; dim++) {
@@ -194,6 +213,7 @@ int main(void) {
     const operator_suite suite = {&gather_model, examples,    COUNT_OF(examples),
                                   "gather.txt",  large_plans, COUNT_OF(large_plans)};
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(gathers_across_many_rows_match_the_oracle),
         cmocka_unit_test(a_bad_last_index_leaves_a_large_out_as_it_was),
         cmocka_unit_test(only_the_view_is_written),
         cmocka_unit_test(out_may_be_self_or_the_index),

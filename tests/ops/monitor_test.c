@@ -92,7 +92,6 @@ static void the_norm_matches_the_oracle_and_the_gradient_is_kept(void **state) {
 /* Rounding to float hides nearly every change in the sum, so this tunes the first element until
  * its last bit decides which of two floats the norm becomes. Returns the bits that round up. */
 static uint64_t find_tipping_point(const aclop_tensor *gradient) {
-    const int64_t origin[ACLOP_MAX_RANK] = {0};
     store(gradient, origin, 0);
     float below = measured_norm(gradient, 1);
     uint64_t low = 0;
@@ -107,7 +106,6 @@ static uint64_t find_tipping_point(const aclop_tensor *gradient) {
 
 static void check_order_of_summation(int rank, const int64_t *shape, uint64_t seed) {
     static const unsigned layouts[] = {DENSE, MISALIGNED, TRANSPOSED, REVERSED | PADDED};
-    const int64_t origin[ACLOP_MAX_RANK] = {0};
     random_source random = {.seed = seed};
     scene memory = {0};
     aclop_tensor dense = scene_tensor(&memory, &random, described(ACLOP_F64, rank, shape), DENSE);

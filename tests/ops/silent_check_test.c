@@ -3,9 +3,6 @@
 
 #include <math.h>
 
-static const char *const names[] = {"input_grad", "val",     "pre_val",
-                                    "min_val",    "max_val", "val_counter"};
-
 /* A call at level 1, so that a refusal that comes too late shows in the gradient. */
 static silent_call valid_call(void) {
     static const char *const literals[] = {"f32 [1, 2]", "f32 inf", "f32 [1]",
@@ -21,8 +18,7 @@ static void expect_refusal(silent_call *made, aclop_status status, const char *m
     scene_snapshot(&made->memory);
     assert_refused(invoke_silent(made), status, mentions);
     assert_true(contains_all(aclop_last_error(), "aclop_silent_check: "));
-    assert_true(verify_silent(made, &(silent_prediction){.allowed = just(status)}, status));
-    silent_call_free(made);
+    assert_true(conclude_silent(made, &(silent_prediction){.allowed = just(status)}, status));
 }
 
 static void the_defaults_are_the_documented_ones(void **state) {
@@ -70,9 +66,8 @@ static void each_level_begins_where_the_rule_says(void **state) {
         aclop_status status = aclop_silent_check(&t[GRAD], &t[VAL], &t[PRE], &t[MIN], &t[MAX],
                                                  &t[COUNTER], NULL, &made.result, &options);
         assert_int_equal(expected.level, rows[i].level);
-        assert_true(verify_silent(&made, &expected, status));
+        assert_true(conclude_silent(&made, &expected, status));
         assert_int_equal(seen.count, rows[i].level != 0);
-        silent_call_free(&made);
     }
 }
 
@@ -147,7 +142,8 @@ static void written_tensors_may_not_overlap(void **state) {
     for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         silent_call made = valid_call();
         char mentions[32];
-        snprintf(mentions, sizeof mentions, "%s|%s", names[pairs[i][0]], names[pairs[i][1]]);
+        snprintf(mentions, sizeof mentions, "%s|%s", silent_names[pairs[i][0]],
+                 silent_names[pairs[i][1]]);
         made.tensors[pairs[i][1]].data = made.tensors[pairs[i][0]].data;
         expect_refusal(&made, ACLOP_ERR_OVERLAP, mentions);
     }
@@ -164,7 +160,7 @@ static void missing_and_invalid_arguments_are_refused(void **state) {
         aclop_tensor *p[] = {t, t + 1, t + 2, t + 3, t + 4, t + 5, &made.result};
         p[role] = NULL;
         assert_refused(aclop_silent_check(p[0], p[1], p[2], p[3], p[4], p[5], NULL, p[6], NULL),
-                       ACLOP_ERR_PARAM, role < SILENT_TENSORS ? names[role] : "result");
+                       ACLOP_ERR_PARAM, role < SILENT_TENSORS ? silent_names[role] : "result");
     }
     for (int role = 0; role < SILENT_TENSORS; role++) {
         assert_refused(

@@ -22,16 +22,14 @@ static bool passes_in_form(const operator_model *model, const example *row, call
     call made = stage_example(model, row, form);
     prediction expected = predict(&made);
     aclop_status status = invoke(&made);
-    bool passed = verify(&made, &expected, status) && status == row->status &&
-                  (status == ACLOP_OK ? equals_literal(&expected.result, row->answer)
+    bool passed = status == row->status &&
+                  (status == ACLOP_OK ? equals_literal(written(&made), row->answer)
                                       : contains_all(aclop_last_error(), row->answer));
     if (!passed) {
         print_error("%s for self %.70s, scalar %s, %s\n", aclop_status_name(status), row->inputs[0],
                     row->scalar, aclop_numerics_name(row->numerics));
     }
-    free(expected.result.data);
-    call_free(&made);
-    return passed;
+    return conclude(&made, &expected, status) && passed;
 }
 
 static bool passes(const operator_model *model, const example *row) {

@@ -75,6 +75,19 @@ static void medium_calls_match_the_oracle(void **state) {
     check_seeded(suite->model, 60, 6000, 120000);
 }
 
+/* Random layouts, in the widest dtype and just large enough for a second thread. */
+static void calls_on_threads_match_the_oracle(void **state) {
+    const operator_suite *suite = *state;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        random_source random = {.seed = seed};
+        plan wanted = random_plan(suite->model, &random, 800000);
+        wanted.dtype = ACLOP_F64;
+        wanted.options.threads = 3;
+        call made = stage(suite->model, &wanted, &random);
+        assert_true(check_call(&made, NULL));
+    }
+}
+
 static void large_calls_match_the_oracle(void **state) {
     const operator_suite *suite = *state;
     const plan *plans = suite->large_plans ? suite->large_plans : large_elementwise_plans;
@@ -109,6 +122,7 @@ int run_property_tests(const operator_suite *suite) {
         cmocka_unit_test_prestate(small_calls_match_the_oracle, &state),
         cmocka_unit_test_prestate(calls_of_a_few_tiles_match_the_oracle, &state),
         cmocka_unit_test_prestate(medium_calls_match_the_oracle, &state),
+        cmocka_unit_test_prestate(calls_on_threads_match_the_oracle, &state),
         cmocka_unit_test_prestate(large_calls_match_the_oracle, &state),
         cmocka_unit_test_prestate(arbitrary_views_of_one_buffer_match_the_oracle, &state),
     };

@@ -27,10 +27,8 @@ static void expect_refusal(call *made, const arguments *given, aclop_status stat
     prediction expected = predict(made);
     expected.allowed = just(status);
     aclop_status actual = given ? made->model->invoke(made->form, given) : invoke(made);
-    assert_true(verify(made, &expected, actual));
+    assert_true(conclude(made, &expected, actual));
     assert_refused(actual, status, mentions);
-    free(expected.result.data);
-    call_free(made);
 }
 
 static void null_tensors_are_refused(void **state) {
@@ -87,9 +85,7 @@ static void null_options_mean_the_defaults(void **state) {
     prediction expected = predict(&made);
     arguments given = arguments_of(&made);
     given.options = NULL;
-    assert_true(verify(&made, &expected, made.model->invoke(OUT, &given)));
-    free(expected.result.data);
-    call_free(&made);
+    assert_true(conclude(&made, &expected, made.model->invoke(OUT, &given)));
 }
 
 static void the_result_may_not_be_an_inputs_struct(void **state) {

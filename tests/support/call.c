@@ -43,7 +43,7 @@ static bool has_valid_arguments(const call *made) {
     return (unsigned)made->options.numerics <= ACLOP_TORCH && made->options.threads >= 0;
 }
 
-static const aclop_tensor *written(const call *made) {
+const aclop_tensor *written(const call *made) {
     return made->form == INPLACE ? &made->inputs[0] : &made->out;
 }
 
@@ -186,7 +186,7 @@ static void print_call(const call *made, const prediction *expected, aclop_statu
     fputc('\n', stderr);
 }
 
-bool verify(call *made, const prediction *expected, aclop_status status) {
+static bool verify(call *made, const prediction *expected, aclop_status status) {
     bool passed = holds(expected->allowed & just(status), "the status is wrong") &&
                   holds(memcmp(made->inputs, expected->inputs, sizeof made->inputs) == 0,
                         "an input's struct changed") &&
@@ -205,14 +205,18 @@ void call_free(call *made) {
     scene_free(&made->memory);
 }
 
+bool conclude(call *made, const prediction *expected, aclop_status status) {
+    bool passed = verify(made, expected, status);
+    free(expected->result.data);
+    call_free(made);
+    return passed;
+}
+
 bool check_call(call *made, int *successes) {
     prediction expected = predict(made);
     aclop_status status = invoke(made);
-    bool passed = verify(made, &expected, status);
     if (successes) {
         *successes += status == ACLOP_OK;
     }
-    free(expected.result.data);
-    call_free(made);
-    return passed;
+    return conclude(made, &expected, status);
 }

@@ -78,19 +78,23 @@ status_set describe_result(const call *made, aclop_tensor *result);
 /* The statuses that a written tensor's strides allow: ACLOP_OK, ACLOP_ERR_OVERLAP or either. */
 status_set writable_statuses(const aclop_tensor *tensor);
 
+/* The tensor that receives the result. */
+const aclop_tensor *written(const call *made);
+
 arguments arguments_of(call *made);
 aclop_status invoke(call *made);
 
-/* Must precede the call. The caller frees result.data. */
+/* Must precede the call. */
 prediction predict(call *made);
 
-/* Checks the status, the message, the descriptors and the scene, and prints what is wrong. */
-bool verify(call *made, const prediction *expected, aclop_status status);
+/* Checks the status, the message, the descriptors and the scene, and prints what is wrong. Then it
+ * frees the call and the prediction. */
+bool conclude(call *made, const prediction *expected, aclop_status status);
 
 /* Frees the scene and whatever `out` owns. */
 void call_free(call *made);
 
-/* Predicts, invokes, verifies and frees. Adds 1 to *successes, if given, for ACLOP_OK. */
+/* Predicts, invokes and concludes. Adds 1 to *successes, if given, for ACLOP_OK. */
 bool check_call(call *made, int *successes);
 
 #endif

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+const int64_t origin[ACLOP_MAX_RANK] = {0};
+
 void *must_allocate(int64_t size) {
     void *memory = calloc(size > 0 ? (size_t)size : 1, 1);
     if (!memory) {

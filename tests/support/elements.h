@@ -28,6 +28,9 @@ typedef struct cursor {
 cursor first(const aclop_tensor *tensor);
 void advance(cursor *position);
 
+/* The coordinate of the first element, at any rank. */
+extern const int64_t origin[ACLOP_MAX_RANK];
+
 unsigned char *address_of(const aclop_tensor *tensor, const int64_t *at);
 uint64_t load(const aclop_tensor *tensor, const int64_t *at);
 void store(const aclop_tensor *tensor, const int64_t *at, uint64_t bits);

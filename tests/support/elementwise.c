@@ -117,7 +117,7 @@ aclop_scalar draw_factor(random_source *random, aclop_dtype dtype, bool wild) {
                                 : aclop_int(integer_value(source, bits));
     }
     if (one_in(random, 4)) {
-        return aclop_int(random_between(random, -1, 2));
+        return aclop_int(wild ? random_between(random, -1, 1) : 1);
     }
     return is_float(dtype)
                ? aclop_float(float_value(ACLOP_F64, random_value(random, ACLOP_F64, false)))

@@ -3,33 +3,13 @@
 #include <math.h>
 #include <string.h>
 
-static const struct {
-    int size;
-    bool is_signed;
-    int fraction_bits;
-} formats[DTYPE_COUNT] = {
+const number_format formats[DTYPE_COUNT] = {
     [ACLOP_BOOL] = {1, false, 0}, [ACLOP_U8] = {1, false, 0},  [ACLOP_I8] = {1, true, 0},
     [ACLOP_U16] = {2, false, 0},  [ACLOP_I16] = {2, true, 0},  [ACLOP_U32] = {4, false, 0},
     [ACLOP_I32] = {4, true, 0},   [ACLOP_U64] = {8, false, 0}, [ACLOP_I64] = {8, true, 0},
     [ACLOP_F16] = {2, true, 10},  [ACLOP_BF16] = {2, true, 7}, [ACLOP_F32] = {4, true, 23},
     [ACLOP_F64] = {8, true, 52},
 };
-
-int size_of(aclop_dtype dtype) {
-    return formats[dtype].size;
-}
-
-bool is_float(aclop_dtype dtype) {
-    return formats[dtype].fraction_bits != 0;
-}
-
-bool is_signed(aclop_dtype dtype) {
-    return formats[dtype].is_signed;
-}
-
-int fraction_bits(aclop_dtype dtype) {
-    return formats[dtype].fraction_bits;
-}
 
 static uint64_t bit(int position) {
     return UINT64_C(1) << position;

@@ -8,12 +8,29 @@
 
 enum { DTYPE_COUNT = ACLOP_F64 + 1 };
 
-int size_of(aclop_dtype dtype);
-bool is_float(aclop_dtype dtype);
-bool is_signed(aclop_dtype dtype);
+typedef struct number_format {
+    int size;
+    bool is_signed;
+    int fraction_bits; /* those of a float that follow its exponent */
+} number_format;
 
-/* How many bits of a float follow its exponent. */
-int fraction_bits(aclop_dtype dtype);
+extern const number_format formats[DTYPE_COUNT];
+
+static inline int size_of(aclop_dtype dtype) {
+    return formats[dtype].size;
+}
+
+static inline bool is_float(aclop_dtype dtype) {
+    return formats[dtype].fraction_bits != 0;
+}
+
+static inline bool is_signed(aclop_dtype dtype) {
+    return formats[dtype].is_signed;
+}
+
+static inline int fraction_bits(aclop_dtype dtype) {
+    return formats[dtype].fraction_bits;
+}
 
 double float_value(aclop_dtype dtype, uint64_t bits);
 

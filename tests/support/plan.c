@@ -49,6 +49,14 @@ plan random_plan(const operator_model *model, random_source *random, int64_t cou
     return drawn;
 }
 
+plan plan_for_threads(const operator_model *model, int mebibytes) {
+    enum { COLUMNS = 1031 };
+    int operands = model->formula ? model->input_count + 1 : 2;
+    int rows = (mebibytes << 20) / (size_of(ACLOP_F64) * operands * COLUMNS);
+    return (plan){
+        ACLOP_F64, 2, {rows, COLUMNS}, .dim = 1, .dim_extent = COLUMNS, .options = {.threads = 8}};
+}
+
 /* Leaves it to broadcasting to repeat what a stride of 0 did. */
 static void squeeze(aclop_tensor *tensor) {
     aclop_tensor full = *tensor;

@@ -5,9 +5,10 @@
 
 #include <math.h>
 
-const aclop_silent_check_params default_silent_params = {7, 1e6, 1e5, 1e4, 5e3};
+const char *const silent_names[SILENT_TENSORS] = {"input_grad", "val",     "pre_val",
+                                                  "min_val",    "max_val", "val_counter"};
 
-static const int64_t origin[ACLOP_MAX_RANK];
+const aclop_silent_check_params default_silent_params = {7, 1e6, 1e5, 1e4, 5e3};
 
 static double f32(double value) {
     return rounded(ACLOP_F32, value);
@@ -55,6 +56,12 @@ static float value_of(const aclop_tensor *tensor) {
     return (float)float_value(tensor->dtype, load(tensor, origin));
 }
 
+aclop_monitor state_of(const silent_call *made) {
+    const aclop_tensor *t = made->tensors;
+    return (aclop_monitor){made->params, integer_value(t[COUNTER].dtype, load(&t[COUNTER], origin)),
+                           value_of(&t[PRE]), value_of(&t[MIN]), value_of(&t[MAX])};
+}
+
 static bool is_written(int role) {
     return role != VAL && role != COUNTER;
 }
@@ -90,9 +97,7 @@ silent_prediction predict_silent(silent_call *made) {
     status_set faults = faults_of(made);
     silent_prediction expected = {.allowed = with_faults(writable_statuses(&t[GRAD]), faults)};
     if (!faults) {
-        expected.after = (aclop_monitor){made->params,
-                                         integer_value(t[COUNTER].dtype, load(&t[COUNTER], origin)),
-                                         value_of(&t[PRE]), value_of(&t[MIN]), value_of(&t[MAX])};
+        expected.after = state_of(made);
         expected.level = judge(&expected.after, value_of(&t[VAL])).level;
     }
     scene_snapshot(&made->memory);
@@ -126,9 +131,8 @@ static bool verify_success(silent_call *made, const silent_prediction *expected)
     return same_elements(&made->result, &level);
 }
 
-bool verify_silent(silent_call *made, const silent_prediction *expected, aclop_status status) {
-    static const char *const names[] = {"input_grad", "val",     "pre_val",
-                                        "min_val",    "max_val", "val_counter"};
+static bool verify_silent(silent_call *made, const silent_prediction *expected,
+                          aclop_status status) {
     bool passed = (expected->allowed & just(status)) &&
                   (status == ACLOP_OK ? verify_success(made, expected) : !made->result.data) &&
                   scene_as_expected(&made->memory);
@@ -136,7 +140,7 @@ bool verify_silent(silent_call *made, const silent_prediction *expected, aclop_s
         fprintf(stderr, "aclop_silent_check gave %s; expected the status set %#x and level %d\n",
                 aclop_status_name(status), expected->allowed, expected->level);
         for (int role = 0; role < SILENT_TENSORS; role++) {
-            print_descriptor(names[role], &made->tensors[role]);
+            print_descriptor(silent_names[role], &made->tensors[role]);
         }
     }
     return passed;
@@ -147,11 +151,15 @@ void silent_call_free(silent_call *made) {
     scene_free(&made->memory);
 }
 
-bool check_silent_call(silent_call *made) {
-    silent_prediction expected = predict_silent(made);
-    bool passed = verify_silent(made, &expected, invoke_silent(made));
+bool conclude_silent(silent_call *made, const silent_prediction *expected, aclop_status status) {
+    bool passed = verify_silent(made, expected, status);
     silent_call_free(made);
     return passed;
+}
+
+bool check_silent_call(silent_call *made) {
+    silent_prediction expected = predict_silent(made);
+    return conclude_silent(made, &expected, invoke_silent(made));
 }
 
 static aclop_tensor draw_descriptor(random_source *random, int role, int64_t gradient_count) {

@@ -28,7 +28,10 @@ typedef struct silent_prediction {
     aclop_monitor after;
 } silent_prediction;
 
+extern const char *const silent_names[SILENT_TENSORS];
 extern const aclop_silent_check_params default_silent_params;
+
+aclop_monitor state_of(const silent_call *made);
 
 /* Valid, and often on the edge between two levels. */
 silent_call random_silent_call(random_source *random, int64_t gradient_count);
@@ -40,7 +43,7 @@ silent_call arbitrary_silent_call(random_source *random);
 /* These mirror the functions in call.h. */
 silent_prediction predict_silent(silent_call *made);
 aclop_status invoke_silent(silent_call *made);
-bool verify_silent(silent_call *made, const silent_prediction *expected, aclop_status status);
+bool conclude_silent(silent_call *made, const silent_prediction *expected, aclop_status status);
 void silent_call_free(silent_call *made);
 bool check_silent_call(silent_call *made);
 

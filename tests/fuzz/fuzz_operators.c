@@ -1,0 +1,34 @@
+/* libFuzzer steers the descriptors of one call, which must then agree with the oracle. */
+#include "support/models.h"
+#include "support/plan.h"
+#include "support/silent_model.h"
+
+#include <stdlib.h>
+
+static bool check_scripted_call(random_source *random) {
+    int choice = random_below(random, MODEL_COUNT + 1);
+    if (choice == MODEL_COUNT) {
+        silent_call made = arbitrary_silent_call(random);
+        return check_silent_call(&made);
+    }
+    const operator_model *model = all_models[choice];
+    if (one_in(random, 8)) {
+        /* Separate buffers of many tiles, whose ends AddressSanitizer guards. */
+        plan wanted = random_plan(model, random, INT64_C(4) << random_below(random, 12));
+        call made = stage(model, &wanted, random);
+        return check_call(&made, NULL);
+    }
+    call made = arbitrary_call(model, random);
+    return check_call(&made, NULL);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    random_source random = {0, data, size};
+    for (size_t i = 0; i < size; i++) {
+        random.seed = random.seed * 257 + data[i];
+    }
+    if (!check_scripted_call(&random)) {
+        abort();
+    }
+    return 0;
+}
