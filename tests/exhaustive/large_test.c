@@ -28,7 +28,7 @@ static void assert_every_row_is(const aclop_tensor *matrix, const void *row) {
 
 /* Repeats the inputs of a one-row call down a huge `out`, which it returns. */
 static aclop_tensor check_huge_out(const operator_model *model, aclop_dtype dtype) {
-    plan wanted = {dtype, 2, {1, PERIOD}, .dim = 1, .dim_extent = 1000, .options = {.threads = 2}};
+    plan wanted = {dtype, 2, {1, PERIOD}, .dim = 1, .dim_extent = 1000, .threads = 2};
     call row = stage(model, &wanted, &(random_source){.seed = 3});
     prediction expected = predict(&row);
     call huge = row;

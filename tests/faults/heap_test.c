@@ -83,9 +83,9 @@ static void gather_uses_at_most_its_results_size_or_4_mebibytes(void **state) {
     enum { BOOKKEEPING = 1024 };
     static const plan plans[] = {
         {ACLOP_U8, 2, {2053, 2063}, .dim = 1, .dim_extent = 300},
-        {ACLOP_F16, 2, {1201, 2063}, .dim = 0, .dim_extent = 1201, .options = {.threads = 8}},
-        {ACLOP_F32, 2, {20001, 67}, .dim = 0, .dim_extent = 30001, .options = {.threads = 8}},
-        {ACLOP_F32, 2, {1031, 1061}, .dim = 1, .dim_extent = 70, .options = {.threads = 8}},
+        {ACLOP_F16, 2, {1201, 2063}, .dim = 0, .dim_extent = 1201, .threads = 8},
+        {ACLOP_F32, 2, {20001, 67}, .dim = 0, .dim_extent = 30001, .threads = 8},
+        {ACLOP_F32, 2, {1031, 1061}, .dim = 1, .dim_extent = 70, .threads = 8},
         {ACLOP_F64, 2, {3, 17}, .dim = 0, .dim_extent = 70001},
         {ACLOP_F32, 2, {701, 1061}, {DENSE}, SHARED, .dim = 0, .dim_extent = 800},
         {ACLOP_F64, 2, {701, 1061}, {DENSE}, SHARED, .dim = 0, .dim_extent = 800},

@@ -36,8 +36,8 @@ static const example examples[] = {
 
 /* Each axis, each element size, whole rows, and axes on both sides of what 16 bits can index. */
 static const plan large_plans[] = {
-    {ACLOP_F32, 2, {1031, 2063}, .dim = 1, .dim_extent = 2069, .options = {.threads = 1}},
-    {ACLOP_F32, 2, {1031, 1061}, .dim = 0, .dim_extent = 2069, .options = {.threads = 3}},
+    {ACLOP_F32, 2, {1031, 2063}, .dim = 1, .dim_extent = 2069, .threads = 1},
+    {ACLOP_F32, 2, {1031, 1061}, .dim = 0, .dim_extent = 2069, .threads = 3},
     {ACLOP_F16,
      2,
      {1201, 1031},
@@ -45,7 +45,8 @@ static const plan large_plans[] = {
      MISALIGNED,
      .dim = 0,
      .dim_extent = 3001,
-     .options = {ACLOP_TORCH, 1}},
+     .numerics = ACLOP_TORCH,
+     .threads = 1},
     {ACLOP_BF16,
      2,
      {1201, 1031},
@@ -53,7 +54,7 @@ static const plan large_plans[] = {
      .to = TO_RESULT,
      .dim = 1,
      .dim_extent = 777,
-     .options = {.threads = 8}},
+     .threads = 8},
     {ACLOP_U8,
      3,
      {5, 515, 463},
@@ -61,26 +62,14 @@ static const plan large_plans[] = {
      PADDED,
      .dim = 1,
      .dim_extent = 1300,
-     .options = {.threads = 2}},
-    {ACLOP_I64, 2, {9, 70001}, .dim = 1, .dim_extent = 65536, .options = {.threads = 4}},
-    {ACLOP_I32, 2, {9, 70001}, .dim = 1, .dim_extent = 65537, .options = {.threads = 4}},
-    {ACLOP_I16, 2, {40001, 19}, .dim = 0, .dim_extent = 65536, .options = {.threads = 2}},
-    {ACLOP_F32, 2, {40001, 19}, .dim = 0, .dim_extent = 65537, .options = {.threads = 2}},
-    {ACLOP_F32, 1, {900001}, .dim = 0, .dim_extent = 1000003, .options = {.threads = 5}},
-    {ACLOP_F64,
-     2,
-     {2053, 523},
-     {DENSE, COLUMN},
-     .dim = 0,
-     .dim_extent = 1000,
-     .options = {.threads = 6}},
-    {ACLOP_F32,
-     2,
-     {1031, 1061},
-     {TRANSPOSED, ROW},
-     .dim = 1,
-     .dim_extent = 997,
-     .options = {.threads = 2}},
+     .threads = 2},
+    {ACLOP_I64, 2, {9, 70001}, .dim = 1, .dim_extent = 65536, .threads = 4},
+    {ACLOP_I32, 2, {9, 70001}, .dim = 1, .dim_extent = 65537, .threads = 4},
+    {ACLOP_I16, 2, {40001, 19}, .dim = 0, .dim_extent = 65536, .threads = 2},
+    {ACLOP_F32, 2, {40001, 19}, .dim = 0, .dim_extent = 65537, .threads = 2},
+    {ACLOP_F32, 1, {900001}, .dim = 0, .dim_extent = 1000003, .threads = 5},
+    {ACLOP_F64, 2, {2053, 523}, {DENSE, COLUMN}, .dim = 0, .dim_extent = 1000, .threads = 6},
+    {ACLOP_F32, 2, {1031, 1061}, {TRANSPOSED, ROW}, .dim = 1, .dim_extent = 997, .threads = 2},
     {ACLOP_F64,
      3,
      {31, 127, 131},
@@ -88,15 +77,8 @@ static const plan large_plans[] = {
      STEPPED,
      .dim = 1,
      .dim_extent = 90,
-     .options = {.threads = 7}},
-    {ACLOP_F64,
-     2,
-     {769, 769},
-     {DENSE},
-     SHARED,
-     .dim = 0,
-     .dim_extent = 800,
-     .options = {.threads = 2}},
+     .threads = 7},
+    {ACLOP_F64, 2, {769, 769}, {DENSE}, SHARED, .dim = 0, .dim_extent = 800, .threads = 2},
 };
 
 /* Off the last axis, a self that outgrows the cache is looked up through packed panels. */
@@ -121,8 +103,7 @@ static void gathers_across_many_rows_match_the_oracle(void **state) {
 static void a_bad_last_index_leaves_a_large_out_as_it_was(void **state) {
     (void)state;
     for (int dim = 0; dim < 2; dim++) {
-        plan wanted = {
-            ACLOP_F32, 2, {1001, 703}, .dim = dim, .dim_extent = 500, .options = {.threads = 4}};
+        plan wanted = {ACLOP_F32, 2, {1001, 703}, .dim = dim, .dim_extent = 500, .threads = 4};
         call made = stage(&gather_model, &wanted, &(random_source){0});
         store(&made.inputs[1], (int64_t[]){1000, 702}, 65536 + 7);
         assert_true(check_call(&made, NULL));

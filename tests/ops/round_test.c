@@ -108,7 +108,7 @@ static void every_power_of_ten_matches_the_oracle(void **state) {
 
 static void an_overflow_in_the_last_element_leaves_a_large_tensor_as_it_was(void **state) {
     (void)state;
-    plan wanted = {ACLOP_I64, 2, {1001, 1103}, .to = TO_SELF, .options = {.threads = 4}};
+    plan wanted = {ACLOP_I64, 2, {1001, 1103}, .to = TO_SELF, .threads = 4};
     call made = stage(&round_model, &wanted, &(random_source){0});
     store(&made.inputs[0], (int64_t[]){1000, 1102}, INT64_MAX);
     check_round(&made, -1, ACLOP_REFERENCE);

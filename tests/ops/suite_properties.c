@@ -3,47 +3,39 @@
 
 /* Each is large enough for threads, and aims at one way of moving data. */
 static const plan large_elementwise_plans[] = {
-    {ACLOP_F32, 2, {1031, 2063}, {DENSE}, DENSE, TO_VIEW, .options = {.threads = 1}},
-    {ACLOP_F64,
-     1,
-     {700001},
-     {MISALIGNED, DENSE, MISALIGNED},
-     MISALIGNED,
-     .options = {.threads = 3}},
-    {ACLOP_F16,
+    {ACLOP_F32, 2, {1031, 2063}, {DENSE}, DENSE, TO_VIEW, .threads = 1},
+    {ACLOP_F64, 1, {700001}, {MISALIGNED, DENSE, MISALIGNED}, MISALIGNED, .threads = 3},
+    {ACLOP_F16, 2, {1103, 1531}, {DENSE, ROW | SQUEEZED}, .to = TO_RESULT, .threads = 8},
+    {ACLOP_F32,
      2,
-     {1103, 1531},
-     {DENSE, ROW | SQUEEZED},
-     .to = TO_RESULT,
-     .options = {.threads = 8}},
-    {ACLOP_F32, 2, {797, 1061}, {TRANSPOSED, DENSE, TRANSPOSED}, .options = {ACLOP_TORCH, 2}},
+     {797, 1061},
+     {TRANSPOSED, DENSE, TRANSPOSED},
+     .numerics = ACLOP_TORCH,
+     .threads = 2},
     {ACLOP_BF16,
      3,
      {3, 515, 523},
      {DENSE, TRANSPOSED},
      TRANSPOSED | PADDED,
-     .options = {ACLOP_STEPWISE, 2}},
+     .numerics = ACLOP_STEPWISE,
+     .threads = 2},
     {ACLOP_F32,
      2,
      {270001, 3},
      {DENSE, ROW | SQUEEZED, COLUMN | SQUEEZED},
      .to = TO_SELF,
-     .options = {ACLOP_FUSED, 5}},
-    {ACLOP_I64, 2, {349, 1201}, {REVERSED, STEPPED, PADDED}, STEPPED, .options = {.threads = 4}},
+     .numerics = ACLOP_FUSED,
+     .threads = 5},
+    {ACLOP_I64, 2, {349, 1201}, {REVERSED, STEPPED, PADDED}, STEPPED, .threads = 4},
     {ACLOP_F64,
      4,
      {5, 33, 41, 67},
      {PERMUTED, CONVERTED | SLICED, REPEATED},
      PERMUTED,
      .other_dtype = ACLOP_F16,
-     .options = {.threads = 7}},
-    {ACLOP_F64, 2, {641, 641}, {TRANSPOSED}, SHARED, .options = {.threads = 2}},
-    {ACLOP_I32,
-     2,
-     {512, 2048},
-     {TRANSPOSED, COLUMN},
-     .to = TO_OTHER_SHAPE,
-     .options = {.threads = 6}},
+     .threads = 7},
+    {ACLOP_F64, 2, {641, 641}, {TRANSPOSED}, SHARED, .threads = 2},
+    {ACLOP_I32, 2, {512, 2048}, {TRANSPOSED, COLUMN}, .to = TO_OTHER_SHAPE, .threads = 6},
 };
 
 static void check_seeded(const operator_model *model, int calls, int fewest, int most) {
@@ -82,7 +74,7 @@ static void calls_on_threads_match_the_oracle(void **state) {
         random_source random = {.seed = seed};
         plan wanted = random_plan(suite->model, &random, 800000);
         wanted.dtype = ACLOP_F64;
-        wanted.options.threads = 3;
+        wanted.threads = 3;
         call made = stage(suite->model, &wanted, &random);
         assert_true(check_call(&made, NULL));
     }

@@ -55,7 +55,7 @@ static uint64_t digest_small_calls(const operator_model *model, aclop_numerics r
     for (uint64_t seed = 0; seed < SMALL_CALLS; seed++) {
         random_source random = {.seed = seed};
         plan wanted = random_plan(model, &random, 1000);
-        wanted.options.numerics = recipe;
+        wanted.numerics = recipe;
         call made = stage(model, &wanted, &random);
         mix_call(&digest, &made);
         call_free(&made);
@@ -67,7 +67,8 @@ static uint64_t digest_small_calls(const operator_model *model, aclop_numerics r
 static uint64_t digest_large_call(const operator_model *model, aclop_numerics recipe,
                                   uint64_t digest) {
     plan wanted = plan_for_threads(model, 26);
-    wanted.options = (aclop_options){recipe, .threads = 1};
+    wanted.numerics = recipe;
+    wanted.threads = 1;
     call made = stage(model, &wanted, &(random_source){.seed = 2});
     mix_call(&digest, &made);
     size_t size = (size_t)count_of(&made.out) * sizeof(double);

@@ -58,7 +58,7 @@ static status_set compute_gather(const call *made, const aclop_tensor *result) {
 /* Now and then, a wild plan gets one index that is just outside, or far outside. */
 static void fill_indices(const aclop_tensor *index, const plan *wanted, int extent,
                          random_source *random) {
-    int lowest = wanted->options.numerics == ACLOP_TORCH || one_in(random, 3) ? 0 : -extent;
+    int lowest = wanted->numerics == ACLOP_TORCH || one_in(random, 3) ? 0 : -extent;
     for (cursor c = first(index); c.left > 0; advance(&c)) {
         store(index, c.at, (uint64_t)random_between(random, lowest, extent - 1));
     }

@@ -43,8 +43,8 @@ plan random_plan(const operator_model *model, random_source *random, int64_t cou
     if (!model->formula && (drawn.to == TO_SELF || drawn.to == TO_LAST_INPUT)) {
         drawn.to = TO_VIEW;
     }
-    drawn.options.numerics = (aclop_numerics)random_below(random, ACLOP_TORCH + 1);
-    drawn.options.threads = random_below(random, 4);
+    drawn.numerics = (aclop_numerics)random_below(random, ACLOP_TORCH + 1);
+    drawn.threads = random_below(random, 4);
     drawn.wild = one_in(random, 2);
     return drawn;
 }
@@ -53,8 +53,7 @@ plan plan_for_threads(const operator_model *model, int mebibytes) {
     enum { COLUMNS = 1031 };
     int operands = model->formula ? model->input_count + 1 : 2;
     int rows = (mebibytes << 20) / (size_of(ACLOP_F64) * operands * COLUMNS);
-    return (plan){
-        ACLOP_F64, 2, {rows, COLUMNS}, .dim = 1, .dim_extent = COLUMNS, .options = {.threads = 8}};
+    return (plan){ACLOP_F64, 2, {rows, COLUMNS}, .dim = 1, .dim_extent = COLUMNS, .threads = 8};
 }
 
 /* Leaves it to broadcasting to repeat what a stride of 0 did. */
@@ -119,7 +118,9 @@ static void stage_output(call *made, const plan *wanted, random_source *random) 
 }
 
 call stage(const operator_model *model, const plan *wanted, random_source *random) {
-    call made = {.model = model, .form = OUT, .options = wanted->options};
+    call made = {.model = model,
+                 .form = OUT,
+                 .options = {.numerics = wanted->numerics, .threads = wanted->threads}};
     (model->formula ? stage_elementwise : model->stage_inputs)(&made, wanted, random);
     stage_output(&made, wanted, random);
     return made;

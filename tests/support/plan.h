@@ -28,7 +28,8 @@ typedef struct plan {
     aclop_dtype other_dtype;
     int dim;            /* for gather */
     int64_t dim_extent; /* of self */
-    aclop_options options;
+    aclop_numerics numerics;
+    int threads;
     bool wild; /* the scalar or an element may be one that the operator refuses */
 } plan;
 
