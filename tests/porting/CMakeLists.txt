@@ -1,0 +1,17 @@
+foreach(subject npy files compare compare_model report diagnose generate)
+  set(target test_porting_${subject})
+  add_executable(${target} test_${subject}.c)
+  target_link_libraries(${target} PRIVATE aclop::aclop aclop_cmocka $<$<BOOL:${UNIX}>:m>)
+  target_compile_definitions(${target} PRIVATE DATA="${CMAKE_CURRENT_SOURCE_DIR}/data/")
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${subject})
+  add_test(NAME porting.${subject} COMMAND ${target} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${subject})
+endforeach()
+
+foreach(isa baseline avx2)
+  foreach(subject npy compare_model generate)
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${subject}_${isa})
+    add_test(NAME porting.${subject}.${isa} COMMAND test_porting_${subject}
+      WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${subject}_${isa})
+    set_tests_properties(porting.${subject}.${isa} PROPERTIES ENVIRONMENT ACLOP_ISA=${isa})
+  endforeach()
+endforeach()
