@@ -1,0 +1,59 @@
+option(ACLOP_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
+if(ACLOP_FUZZ)
+  if(NOT CMAKE_C_COMPILER_ID MATCHES "Clang")
+    message(FATAL_ERROR "ACLOP_FUZZ needs Clang")
+  endif()
+  get_target_property(command_sources aclop_command SOURCES)
+  list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+  add_executable(fuzz_arguments ../fuzz/fuzz_arguments.c ${command_sources})
+  add_executable(fuzz_npy ../fuzz/fuzz_npy.c)
+  foreach(target fuzz_arguments fuzz_npy)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer)
+    target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+    target_link_libraries(${target} PRIVATE aclop::aclop)
+  endforeach()
+endif()
+
+# The rest are shell scripts.
+if(NOT UNIX)
+  return()
+endif()
+
+# Scripts find programs on the PATH, behind launchers that add the emulator if there is one.
+set(bin ${CMAKE_CURRENT_BINARY_DIR}/bin/$<CONFIG>)
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+function(add_launcher name target)
+  file(GENERATE OUTPUT ${bin}/${name}
+    CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:${target}>' \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endfunction()
+add_launcher(aclop aclop_command)
+
+function(add_script_test name script)
+  add_test(NAME ${name} COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/run.sh
+    ${bin} ${CMAKE_CURRENT_BINARY_DIR}/${name} ${script} ${ARGN})
+endfunction()
+
+foreach(subject operators tools usage outputs)
+  add_script_test(cli.${subject} test_${subject}.sh)
+endforeach()
+if(ACLOP_PORTABLE)
+  set_tests_properties(cli.outputs PROPERTIES ENVIRONMENT ACLOP_TEST_PORTABLE=1)
+endif()
+
+# A page's C blocks make one program, which its console blocks can run.
+function(add_page_program page name)
+  set(source ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+  add_custom_command(OUTPUT ${name}.c DEPENDS ${source} blocks.awk VERBATIM
+    COMMAND awk -v language=c -f ${CMAKE_CURRENT_SOURCE_DIR}/blocks.awk ${source} > ${name}.c)
+  add_executable(docs_${name} ${name}.c)
+  target_link_libraries(docs_${name} PRIVATE aclop::aclop ${ARGN})
+  add_launcher(${name} docs_${name})
+endfunction()
+add_page_program(unit-testing test_kernel aclop_cmocka)
+add_page_program(files-and-comparison round_trip)
+
+foreach(page porting unit-testing files-and-comparison command)
+  add_script_test(docs.${page} test_page.sh ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+endforeach()

@@ -1,0 +1,73 @@
+# The five operators, against what NumPy and PyTorch computed.
+cp "$data"/* .
+addcmul="addcmul self.npy a.npy b.npy --value 0.3"
+
+exits 0 $addcmul --numerics stepwise -o out.bin
+same out.bin addcmul_numpy.bin
+exits 0 $addcmul --numerics=Torch --threads=2 -oout.raw
+same out.raw addcmul_torch.bin
+exits 0 $addcmul --as float64 --output out.npy
+same out.npy addcmul_f64.npy
+exits 0 add_relu --alpha -0.7 self.npy a.npy --numerics stepwise -o out.npy
+same out.npy add_relu_numpy.npy
+exits 0 round self.npy --decimals 1 --numerics stepwise -o out.npy
+same out.npy round_numpy.npy
+exits 0 gather self.npy index_negative.npy --dim -1 -o out.npy
+same out.npy gather_numpy.npy
+exits 0 add-relu i32.npy i32.npy --alpha 2
+says "12, 15, 18"
+refuses "i32.npy, i32.npy: alpha" add-relu i32.npy i32.npy --alpha 2.0
+refuses "f32.npy, a.npy: " add-relu f32.npy a.npy
+refuses "index_negative.npy: index" gather self.npy index_negative.npy --dim 1 --numerics torch
+
+# --check names the recipe, and the rule alone decides the status.
+exits 0 $addcmul --check addcmul_numpy.bin --numerics stepwise
+says_line "bit-exact recipes: stepwise"
+exits 1 $addcmul --check addcmul_numpy.bin --rule exact
+says_line "bit-exact recipes: stepwise"
+exits 0 $addcmul --check addcmul_torch.bin --rtol 1e-3 --atol 1e-3
+says_line "bit-exact recipes: torch"
+exits 1 $addcmul --check addcmul_corrupt.bin:f16:8x64 --numerics torch
+says "failing: 1,"
+says "first failure at [5, 17]"
+says_line "bit-exact recipes: none"
+says ", torch 1"
+exits 0 $addcmul --check addcmul_torch.bin --as f64
+says "f16 [8, 64] against f64"
+says_line "bit-exact recipes: torch"
+exits 1 $addcmul --check addcmul_torch.bin --as bf16
+says_line "bit-exact recipes: torch"
+exits 0 round f32.npy --check f32.bin --json
+says '"bit_exact_recipes": ["reference", "stepwise", "fused", "torch"]'
+refuses "f32.bin: f16 [8, 64] needs 1024 bytes, but the file has 24" $addcmul --check f32.bin
+refuses "f16.npy: actual has shape [2, 3]" $addcmul --check f16.npy
+
+gather="gather self.npy index_negative.npy --dim 1"
+exits 0 $gather --check gather_numpy.npy
+says "under exact"
+says_line "bit-exact recipes: reference, stepwise, fused"
+exits 0 $gather --check gather_numpy.npy --json
+says '"fused": 0, "torch": null}'
+exits 0 generate -o zeros.npy --dtype i32 --shape 2x3 --range 0:1
+exits 1 gather i64.npy zeros.npy --dim 1 --check i64.npy
+[ "$(grep -c 'warning: .*64' err)" = 1 ] || fail "not one warning of 64-bit gather"
+
+# The norm of 1 to 6 is the square root of 91.
+exits 0 silent-check f32.npy bf16.npy
+says_line "step 1: norm 9.539392, level 0, trigger none"
+exits 1 silent-check specials.npy f16.npy
+says_line "step 0: norm nan, level 1, trigger not-finite"
+says "step 1: "
+exits 1 silent-check --norms norms.npy -o out.npy
+says_line "step 7: norm 6000, level 2, trigger jump"
+says_line "step 9: norm 2000000, level 1, trigger threshold"
+says_line "step 11: norm 0.1, level 0, trigger none"
+same out.npy levels.npy
+exits 1 silent-check --norms norms.npy --check levels.npy
+says "PASS: i32 [12]"
+exits 0 silent-check --norms f32.npy --thresh-l2 5.5 --min-steps 9
+says_line "step 5: norm 6, level 2, trigger threshold"
+refuses "either gradient files or --norms" silent-check
+refuses "either gradient files or --norms" silent-check f32.npy --norms f32.npy
+refuses "i32.npy: " silent-check i32.npy
+refuses "missing.npy: cannot open" silent-check --norms missing.npy

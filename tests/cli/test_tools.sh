@@ -1,0 +1,56 @@
+# compare, generate and show.
+cp "$data"/* .
+
+exits 0 compare fortran.npy f32_big.npy --rule exact
+says "PASS: f32 [2, 3] under exact"
+exits 0 compare f32.bin f32.npy
+exits 0 compare bf16_as_u16.npy:BFloat16 f64.npy --rule=ulp=0
+exits 1 compare specials.npy f32.npy --rule ascend
+says "first failure at [0, 1]: actual nan"
+refuses "f32.npy, f16.npy: actual is f32, but expected is f16" compare f32.npy f16.npy
+refuses "shape [6], but expected has [2, 3]" compare f32.bin:f32 f32.npy
+
+corrupt="compare addcmul_corrupt.bin:f16:8x64 addcmul_torch.bin:f16:8x64"
+exits 0 $corrupt --rtol 0 --atol 1.01
+exits 1 $corrupt --rtol 0 --atol 0.99
+exits 1 $corrupt --rtol 0 --atol 1.01 --rule close
+exits 0 $corrupt --rtol 0 --atol 1.01 --rule torch
+exits 1 $corrupt --rtol 0 --atol 0 --rule torch --json
+says '"rule": {"name": "tolerance", "rtol": 0, "atol": 0}'
+says '"first_failure": {"coordinate": [5, 17], '
+
+exits 1 compare specials.npy f32.npy --json --rule ulp=2
+says_line '  "passed": false,'
+says '"actual": "nan", "actual_bits": "0x7fc00000", "expected": 2, '
+says '"absolute": "inf", "relative": "inf", "ulps": "inf"}'
+says '{"from_ulps": 65536, "count": 3}]'
+exits 0 compare empty.npy empty.npy --json
+says_line '  "max_ulps": null,'
+exits 0 compare seed7_i64.npy seed7_i64.npy --json
+says "\"actual\": $(od -An -td8 -j128 -N8 seed7_i64.npy | tr -d ' '), "
+
+# A quote, a backslash, a newline, a Chinese character, then a stray byte and a surrogate.
+odd=$(printf 'a"b\\c\n\345\274\240 \377:\355\240\200.npy')
+cp f32.npy "$odd"
+exits 0 compare "$odd" f32.npy --json --rule ascend
+says_line '  "actual": "a\"b\\c\u000a张 \ufffd:\ufffd\ufffd\ufffd.npy",'
+refuses 'a"b\c\x0a' show "$odd:f16"
+
+exits 0 generate -o out.npy --dtype F32 --shape 1100 --seed 7 --range -4:3
+same out.npy seed7_f32.npy
+exits 0 generate -o out.bin --dtype half --shape=5x5 --edges
+exits 0 show out.bin:f16
+says nan
+says 65504
+refuses "beyond the finite values of u8" generate -o x.npy --dtype u8 --shape 2 --range 0:300
+[ ! -e x.npy ] || fail "x.npy was written"
+
+exits 0 show seed7_f32.npy
+says "..."
+cp f32.npy ./-f32.npy
+exits 0 show -- -f32.npy
+says "4, 5, 6"
+refuses "archive.npz: not a .npy file but a zip archive" show archive.npz
+refuses "f32.bin: a raw file needs its dtype" show f32.bin
+refuses "/dev/zero: cannot tell its size" show /dev/zero:u8
+cat f32.npy | refuses "/dev/stdin: cannot tell its size" show /dev/stdin

@@ -1,0 +1,44 @@
+# Help, and mistakes on the command line. None of the files named here exists.
+exits 0 --version
+grep -qx 'aclop [0-9]*\.[0-9]*\.[0-9]*' out || fail "no version"
+exits 0 --help
+for name in addcmul add-relu round gather silent-check compare generate show; do
+    says "  aclop $name "
+done
+exits 0 gather x.npy -h
+says "Usage: aclop gather SELF INDEX --dim D"
+says "  aclop gather x.npy"
+exits 0 help generate
+says "-o, --output OUT"
+
+refuses "no command"
+refuses "'addcmull' is not a command" addcmull
+refuses "takes 3 file names, not 2" addcmul a.npy b.npy
+refuses "round has no option '--value'" round a.npy --value 2
+refuses "round has no option '-5'" round a.npy -5
+refuses "--decimals needs a value" round a.npy --decimals
+refuses "--json takes no value" compare a.npy b.npy --json=no
+refuses "gather needs --dim" gather a.npy b.npy
+refuses "generate needs --shape" generate -o a.npy --dtype f16
+refuses "not both" round a.npy -o b.npy --check c.npy
+refuses "--rule needs --check" round a.npy --rule exact
+refuses "--atol needs --rtol" compare a.npy b.npy --atol 1
+refuses "--rule exact takes no --rtol" compare a.npy b.npy --rule exact --atol 0 --rtol 0
+
+refuses "'b.txt' must end in .npy, .bin or .raw" round a.npy -o b.txt
+refuses "--value: '1,5' is not a number" addcmul --value 1,5
+refuses "--value: '' is not a number" addcmul --value=
+refuses "too large" addcmul --value 1e999
+refuses "does not fit in 64 bits" addcmul --value 9223372036854775808
+refuses "--decimals: '2.0' is not an integer" round --decimals 2.0
+refuses "--threads: '-1'" round --threads -1
+refuses "--numerics: 'fuse'" round --numerics fuse
+refuses "--as: 'i32' is not a float dtype" round --as i32
+refuses "--rule: 'ulp'" compare --rule ulp
+refuses "--rtol: '-1' must be" compare --rtol -1
+refuses "--thresh-l1: '0' must be above 0" silent-check --thresh-l1 0
+refuses "--dtype: 'f8'" generate --dtype f8
+refuses "--shape: '2,3'" generate --shape 2,3
+refuses "--seed: '-1'" generate --seed -1
+refuses "--range: '1'" generate --range 1
+refuses "--range: '0:0.0' is empty" generate --range 0:0.0

@@ -1,0 +1,62 @@
+/* Feeds arbitrary command lines, a word a line, to the command's parser, and their file names to
+ * the parser of PATH:DTYPE:SHAPE. It opens no file. Build it as fuzz_npy.c says, with a static
+ * library, and run it with -close_fd_mask=2 to drop the complaints. */
+#include "cli/arguments.h"
+#include "porting/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_WORDS = 32 };
+
+static void require(bool condition) {
+    if (!condition) {
+        abort();
+    }
+}
+
+/* What the parser lets through must be fit for the library. */
+static void use(const cli_request *request) {
+    for (int i = 0; i < request->file_count; i++) {
+        aclop_source source;
+        if (aclop_split_source(request->files[i], &source) == ACLOP_OK) {
+            require(source.rank <= ACLOP_MAX_RANK && aclop_dtype_size(source.dtype) > 0);
+        }
+    }
+    aclop_tensor tensor = {0};
+    const aclop_status status =
+        aclop_generate(request->dtype, 1, (int64_t[]){30}, &request->generator, &tensor);
+    require(status == ACLOP_OK || status == ACLOP_ERR_VALUE);
+    if (status == ACLOP_OK) {
+        const aclop_rule rule = requested_rule(request, ACLOP_RULE_CLOSE);
+        aclop_comparison comparison;
+        require(aclop_compare(&tensor, &tensor, &rule, &comparison) == ACLOP_OK &&
+                comparison.passed);
+    }
+    aclop_tensor_free(&tensor);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    /* Each word has a block of its own, so that reading past its end is caught. */
+    char *owned[MOST_WORDS];
+    char *words[MOST_WORDS];
+    int count = 0;
+    for (size_t at = 0; at < size && count < MOST_WORDS; count++) {
+        const uint8_t *end = memchr(bytes + at, '\n', size - at);
+        const size_t length = end ? (size_t)(end - bytes) - at : size - at;
+        words[count] = owned[count] = calloc(length + 1, 1);
+        require(owned[count] != NULL);
+        memcpy(owned[count], bytes + at, length);
+        at += length + 1;
+    }
+    const command *chosen = count > 0 ? find_command(words[0]) : NULL;
+    cli_request request;
+    if (chosen && parse_arguments(chosen, count - 1, words + 1, &request) &&
+        !(request.given & OPTION_HELP)) {
+        use(&request);
+    }
+    for (int i = 0; i < count; i++) {
+        free(owned[i]);
+    }
+    return 0;
+}
