@@ -13,7 +13,7 @@
 
 /* The positions with the largest keys above 0, largest first. A tie goes to the earlier. */
 typedef struct leaders {
-    int room, count;
+    int count;
     struct leader {
         uint64_t key;
         int64_t position;
@@ -39,10 +39,11 @@ static bool beats(struct leader a, struct leader b) {
 
 static void offer(leaders *list, uint64_t key, int64_t position) {
     const struct leader entry = {key, position};
-    if (key == 0 || (list->count == list->room && !beats(entry, list->best[list->count - 1]))) {
+    if (key == 0 ||
+        (list->count == ACLOP_WORST_COUNT && !beats(entry, list->best[list->count - 1]))) {
         return;
     }
-    int place = list->count < list->room ? list->count++ : list->count - 1;
+    int place = list->count < ACLOP_WORST_COUNT ? list->count++ : list->count - 1;
     for (; place > 0 && beats(entry, list->best[place - 1]); place--) {
         list->best[place] = list->best[place - 1];
     }
@@ -119,11 +120,11 @@ static void survey_from(survey *s, int64_t start, aclop_comparison *comparison) 
     comparison->cosine = aclop_cosine(s->moments, &s->pair);
 }
 
-/* The leading elements lie in the leading tiles. */
-static leaders leading_elements(survey *s, aclop_ranking ranking) {
+/* The first `wanted` elements lie in the first `wanted` tiles. */
+static leaders leading_elements(survey *s, aclop_ranking ranking, int wanted) {
     const leaders *tiles = &s->tiles[ranking];
-    leaders elements = {.room = tiles->room};
-    for (int t = 0; t < tiles->count; t++) {
+    leaders elements = {0};
+    for (int t = 0; t < tiles->count && t < wanted; t++) {
         const int64_t first = tiles->best[t].position;
         const int64_t length = aclop_tile_length(first, s->pair.count);
         measure_run(s, first, length);
@@ -156,7 +157,7 @@ static aclop_difference describe(survey *s, int64_t position) {
 }
 
 static aclop_difference describe_largest(survey *s, aclop_ranking ranking) {
-    const leaders elements = leading_elements(s, ranking);
+    const leaders elements = leading_elements(s, ranking, 1);
     return describe(s, elements.count > 0 ? elements.best[0].position : 0);
 }
 
@@ -164,7 +165,7 @@ static void conclude(survey *s, aclop_comparison *comparison) {
     comparison->max_absolute = describe_largest(s, ACLOP_BY_ABSOLUTE);
     comparison->max_relative = describe_largest(s, ACLOP_BY_RELATIVE);
     comparison->max_ulps = describe_largest(s, ACLOP_BY_ULPS);
-    const leaders worst = leading_elements(s, ACLOP_BY_FAILURE);
+    const leaders worst = leading_elements(s, ACLOP_BY_FAILURE, ACLOP_WORST_COUNT);
     comparison->worst_count = worst.count;
     for (int i = 0; i < worst.count; i++) {
         comparison->worst[i] = describe(s, worst.best[i].position);
@@ -210,9 +211,6 @@ static aclop_status check_pair(const aclop_tensor *actual, const aclop_tensor *e
 static aclop_status compare(const aclop_tensor *actual, const aclop_tensor *expected,
                             const aclop_rule *rule, aclop_comparison *result) {
     survey s = {.moments = ACLOP_NO_MOMENTS};
-    for (int ranking = 0; ranking < ACLOP_RANKINGS; ranking++) {
-        s.tiles[ranking].room = ranking == ACLOP_BY_FAILURE ? ACLOP_WORST_COUNT : 1;
-    }
     ACLOP_TRY(check_pair(actual, expected, &s.pair));
     ACLOP_TRY(aclop_require(result, "comparison"));
     s.expected_alone = (aclop_pair){s.pair.expected, s.pair.expected, s.pair.count};

@@ -116,8 +116,10 @@ ACLOP_INLINE void correct_non_finite(aclop_tile *tile) {
     for (int64_t i = 0; i < in.length; i++) {
         const double a = aclop_load_f64(in.actual_values, i);
         const double e = aclop_load_f64(in.expected_values, i);
-        const uint64_t keep = (fabs(a) <= DBL_MAX) & (fabs(e) <= DBL_MAX) ? UINT64_MAX : 0;
-        const uint64_t ulps = (a == e) | ((a != a) & (e != e)) ? 0 : ~keep;
+        const bool finite = (fabs(a) <= DBL_MAX) & (fabs(e) <= DBL_MAX);
+        const bool matches = (a == e) | ((a != a) & (e != e));
+        const uint64_t keep = finite ? UINT64_MAX : 0;
+        const uint64_t ulps = matches ? 0 : ~keep;
         const uint64_t error = ulps & aclop_f64_bits(INFINITY);
         tile->keys[ACLOP_BY_ABSOLUTE][i] = (tile->keys[ACLOP_BY_ABSOLUTE][i] & keep) | error;
         tile->keys[ACLOP_BY_RELATIVE][i] = (tile->keys[ACLOP_BY_RELATIVE][i] & keep) | error;
