@@ -23,28 +23,34 @@ struct fetch {
     bool large;
 };
 
-/* Lookups are limited by loads, so four short positions come in one. */
-ACLOP_INLINE uint64_t position_in_word(uint64_t word, int64_t i) {
-    const uint64_t shifts = aclop_load_u64((const uint16_t[]){0, 16, 32, 48}, 0); /* byte order */
-    return word >> (shifts >> 16 * i & 63) & UINT16_MAX;
-}
+/* What is constant in one compiled form of the loop. */
+struct form {
+    int64_t size;  /* of an element */
+    int64_t step;  /* of the source along a row */
+    int64_t scale; /* if not 0, each position * stride is a 16-bit number times this */
+    int64_t factor; /* stride / scale */
+    bool is_short; /* the positions are u16, not i64 indices */
+};
 
-/* The operator's formula, for one stretch of a row. */
-ACLOP_INLINE void look_up(char *result, const char *positions, const char *source, int64_t count, struct fetch fetch, int64_t size) {
-    const bool is_short = fetch.positions.column_stride == sizeof(uint16_t);
-    const int64_t step = fetch.source.column_stride;
+/* The operator's formula, for one stretch of a row. The time goes into issuing instructions, so
+ * where it can, it loads and multiplies two positions at once. */
+ACLOP_INLINE void look_up(char *result, const char *positions, const char *source, int64_t count, struct fetch fetch, struct form form) {
+    const uint32_t first_shift = aclop_load_u32((const uint16_t[]){0, 16}, 0) & 16; /* byte order */
+    const size_t size = (size_t)form.size;
     int64_t i = 0;
-    for (; is_short && i + 8 <= count; i += 8) {
-        const uint64_t words[] = {aclop_load_u64(positions + 2 * i, 0), aclop_load_u64(positions + 2 * i, 1)};
-        for (int64_t j = 0; j < 8; j++) {
-            const int64_t position = (int64_t)position_in_word(words[j / 4], j % 4);
-            memcpy(result + (i + j) * size, source + (i + j) * step + position * fetch.stride, (size_t)size);
+    for (; form.scale != 0 && i + 16 <= count; i += 16) {
+        for (int64_t j = i; j < i + 16; j += 2) {
+            const uint32_t pair = aclop_load_u32(positions + 2 * j, 0) * (uint32_t)form.factor;
+            const int64_t first = pair >> first_shift & UINT16_MAX;
+            const int64_t second = pair >> (16 - first_shift) & UINT16_MAX;
+            memcpy(result + j * form.size, source + j * form.step + first * form.scale, size);
+            memcpy(result + (j + 1) * form.size, source + (j + 1) * form.step + second * form.scale, size);
         }
     }
     for (; i < count; i++) {
-        const int64_t index = is_short ? aclop_load_u16(positions, i) : aclop_load_i64(positions, i);
+        const int64_t index = form.is_short ? aclop_load_u16(positions, i) : aclop_load_i64(positions, i);
         const int64_t position = index < 0 ? index + fetch.length : index;
-        memcpy(result + i * size, source + i * step + position * fetch.stride, (size_t)size);
+        memcpy(result + i * form.size, source + i * form.step + position * fetch.stride, size);
     }
 }
 
@@ -54,11 +60,12 @@ ACLOP_INLINE int64_t distance_ahead(aclop_grid grid, int64_t columns) {
     return apart ? (int64_t)(ROWS_AHEAD * (uint64_t)grid.row_stride) : ACLOP_PREFETCH_AHEAD;
 }
 
-ACLOP_INLINE void fetch_rows(struct fetch fetch, int64_t size, int64_t position_size, int64_t step, int64_t stride) {
-    fetch.positions.column_stride = position_size;
-    fetch.source.column_stride = step;
-    fetch.stride = stride;
-    const int64_t result_ahead = distance_ahead(fetch.result, fetch.columns);
+ACLOP_INLINE void fetch_rows(struct fetch fetch, struct form form) {
+    const int64_t size = form.size;
+    const int64_t step = form.step;
+    const int64_t stride = fetch.stride;
+    const int64_t position_size = form.is_short ? 2 : 8;
+const int64_t result_ahead = distance_ahead(fetch.result, fetch.columns);
     const int64_t positions_ahead = distance_ahead(fetch.positions, fetch.columns);
     /* Lookups along a row come in no order that the CPU could foresee, so load the next one. */
     const int64_t source_ahead = step == 0 && stride == size && fetch.source.row_stride > 0 ? aclop_max(fetch.source.row_stride, ACLOP_PREFETCH_AHEAD) : 0;
@@ -74,21 +81,27 @@ ACLOP_INLINE void fetch_rows(struct fetch fetch, int64_t size, int64_t position_
                 aclop_prefetch(positions + i * position_size, positions_ahead, count * position_size + ACLOP_LINE - 1);
                 aclop_prefetch(source, (int64_t)((uint64_t)source_ahead + (uint64_t)(i * size)), source_ahead ? count * size : 0);
             }
-            look_up(result + i * size, positions + i * position_size, source + i * step, count, fetch, size);
+            look_up(result + i * size, positions + i * position_size, source + i * step, count, fetch, form);
         }
     }
+}
+
+ACLOP_INLINE bool offsets_fit(struct fetch fetch, int64_t scale) {
+    return fetch.stride >= 0 && fetch.stride % scale == 0 && fetch.stride / scale * (fetch.length - 1) <= UINT16_MAX;
 }
 
 ACLOP_INLINE void fetch_sized(struct fetch fetch, int64_t size) {
     const int64_t step = fetch.source.column_stride;
     if (fetch.positions.column_stride != sizeof(uint16_t)) {
-        fetch_rows(fetch, size, sizeof(int64_t), step, fetch.stride);
+        fetch_rows(fetch, (struct form){size, step, .is_short = false});
     } else if (step == 0 && fetch.stride == size) {
-        fetch_rows(fetch, size, sizeof(uint16_t), 0, size);
-    } else if (step == size) {
-        fetch_rows(fetch, size, sizeof(uint16_t), size, fetch.stride);
+        fetch_rows(fetch, (struct form){size, 0, size, 1, true});
+    } else if (step == size && offsets_fit(fetch, size)) {
+        fetch_rows(fetch, (struct form){size, size, size, fetch.stride / size, true});
+    } else if (step == size && offsets_fit(fetch, 8)) {
+        fetch_rows(fetch, (struct form){size, size, 8, fetch.stride / 8, true});
     } else {
-        fetch_rows(fetch, size, sizeof(uint16_t), step, fetch.stride);
+        fetch_rows(fetch, (struct form){size, step, .is_short = true});
     }
 }
 

@@ -6,7 +6,7 @@
 #include "core/parallel.h"
 #include "platform/memory.h"
 
-enum { GROUP = ACLOP_LINE / sizeof(int16_t), CHUNK = 1024, TASK_LENGTH = 128 * CHUNK };
+enum { GROUP = 128, CHUNK = 1024, TASK_LENGTH = 128 * CHUNK };
 
 struct locating {
     aclop_range allowed;
@@ -17,49 +17,37 @@ struct locating {
     bool stream;
 };
 
-/* Faults gather lane by lane and are looked at once, so that the loops have no branches. */
-struct faults {
-    uint64_t beyond_i16[GROUP];
-    uint16_t beyond_range[GROUP];
-};
-
 /* All but the test that an index fits 16 bits is done in 16 bits, four times as many at once. */
-ACLOP_INLINE void locate_group(aclop_range allowed, aclop_dtype dtype, const char *indices, uint16_t *positions, struct faults *faults) {
+ACLOP_INLINE bool locate_some(aclop_range allowed, aclop_dtype dtype, const char *restrict indices, int64_t count, char *restrict positions) {
     const uint16_t length = (uint16_t)(allowed.highest + 1);
-    const uint16_t lowest = (uint16_t)allowed.lowest;
-    const uint16_t span = (uint16_t)(allowed.highest - allowed.lowest);
-    ACLOP_VECTORISE
-    for (int i = 0; i < GROUP; i++) {
-        const uint64_t index = (uint64_t)aclop_load_integer(dtype, indices, i);
-        const uint16_t narrow = (uint16_t)index;
+    uint64_t biased_bits = 0;
+    int16_t least = 0;
+    int16_t most = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const int64_t index = aclop_load_integer(dtype, indices, i);
+        const int16_t narrow = (int16_t)index;
         const uint16_t wrapped = (uint16_t)(narrow + length);
-        faults->beyond_i16[i] |= index + 0x8000;
-        faults->beyond_range[i] |= (uint16_t)(narrow - lowest) > span;
-        positions[i] = wrapped < narrow ? wrapped : narrow;
+        biased_bits |= (uint64_t)index + 0x8000;
+        least = (int16_t)(narrow < least ? narrow : least);
+        most = (int16_t)(narrow > most ? narrow : most);
+        aclop_store_u16(positions, i, wrapped < (uint16_t)narrow ? wrapped : (uint16_t)narrow);
     }
+    return biased_bits <= UINT16_MAX && least >= allowed.lowest && most <= allowed.highest;
 }
 
 ACLOP_INLINE bool locate_as(aclop_isa_level isa, aclop_dtype dtype, struct locating job) {
     const int64_t size = aclop_size_of(dtype);
-    struct faults faults = {{0}, {0}};
-    _Alignas(ACLOP_LINE) uint16_t line[GROUP];
+    bool allowed = true;
     int64_t done = 0;
-    for (; done + GROUP <= job.count; done += GROUP) {
+    for (; job.stream && done + GROUP <= job.count; done += GROUP) {
+        _Alignas(ACLOP_LINE) char lines[GROUP * sizeof(uint16_t)];
         aclop_prefetch(job.indices, done * size + ACLOP_PREFETCH_AHEAD, GROUP * size);
-        locate_group(job.allowed, dtype, job.indices + done * size, line, &faults);
-        aclop_store_line(isa, job.positions + 2 * done, line, job.stream);
+        allowed &= locate_some(job.allowed, dtype, job.indices + done * size, GROUP, lines);
+        for (size_t at = 0; at < sizeof lines; at += ACLOP_LINE) {
+            aclop_store_line(isa, job.positions + 2 * done + at, lines + at, job.stream);
+        }
     }
-    if (done < job.count) { /* padded with 0, which is always allowed */
-        char last[GROUP * sizeof(int64_t)] = {0};
-        memcpy(last, job.indices + done * size, (size_t)((job.count - done) * size));
-        locate_group(job.allowed, dtype, last, line, &faults);
-        memcpy(job.positions + 2 * done, line, (size_t)(job.count - done) * 2);
-    }
-    uint64_t any = 0;
-    for (int i = 0; i < GROUP; i++) {
-        any |= faults.beyond_i16[i] >> 16 | faults.beyond_range[i];
-    }
-    return any == 0;
+    return allowed && locate_some(job.allowed, dtype, job.indices + done * size, job.count - done, job.positions + 2 * done);
 }
 
 ACLOP_PER_ISA(locators, (const struct locating *job, bool *allowed), *allowed = job->dtype == ACLOP_I32 ? locate_as(isa, ACLOP_I32, *job) : locate_as(isa, ACLOP_I64, *job));

@@ -19,10 +19,8 @@
 
 #include <stdlib.h>
 
-#define ENV(n, d) (getenv(n) ? atoi(getenv(n)) : d)
 enum {
-    NEAR_PANEL_BYTES = 32 << 10, /* for the innermost cache */
-    PANEL_BYTES = ACLOP_CORE_CACHE * 3 / 4,
+    PANEL_BYTES = ACLOP_CORE_CACHE / 2,
     WORTH_KEEPING = 2048 /* indices */
 };
 
@@ -80,10 +78,8 @@ static void plan_panels(struct walk *walk, int64_t limit) {
     for (; axis < plan->rank && source->strides[axis] != 0; axis++) {
         columns *= plan->shape[axis];
     }
-    const int64_t near_width = ENV("NP", NEAR_PANEL_BYTES) / length / ACLOP_LINE * ACLOP_LINE / size;
-    const int64_t far_width = aclop_min(ENV("FP", PANEL_BYTES), limit) / length / ACLOP_LINE * ACLOP_LINE / size;
-    const int64_t width = near_width >= 32 ? near_width : far_width;
-    if (axis == plan->rank || width == 0 || columns <= width || plan->shape[axis] < length / 4 || aclop_takes_whole_rows(plan)) {
+    const int64_t width = aclop_min(PANEL_BYTES, limit) / length / ACLOP_LINE * ACLOP_LINE / size;
+if (axis == plan->rank || width == 0 || columns <= width || plan->shape[axis] < length / 4 || aclop_takes_whole_rows(plan)) {
         return;
     }
     walk->still_axis = axis;
