@@ -41,14 +41,24 @@ static int find_crossing_axis(const aclop_plan *plan, const aclop_operand *opera
     return closest;
 }
 
-/* Copies the operand's part of the box to scratch in the order of the walk, and points it there. */
-static void transpose_into(char *scratch, aclop_plan *box, int operand, int axis) {
-    aclop_operand *source = &box->operands[operand];
-    aclop_operand packed = {scratch, source->dtype, {aclop_size_of(source->dtype)}};
-    for (int i = 1; i < box->rank; i++) {
-        packed.strides[i] = packed.strides[i - 1] * box->shape[i - 1];
+/* Lays an operand out in the order of the walk, and returns its bytes. Rows a multiple of a large
+ * power of two apart would compete for the same few places in the cache, so those are padded. */
+static int64_t lay_out(aclop_operand *operand, int rank, const int64_t *shape, int crossing_axis) {
+    int64_t bytes = aclop_size_of(operand->dtype);
+    for (int axis = 0; axis < rank; axis++) {
+        bytes += axis == crossing_axis && bytes % 512 == 0 ? ACLOP_LINE : 0;
+        operand->strides[axis] = bytes;
+        bytes *= shape[axis];
     }
-    aclop_plan pair = *box;
+    return bytes;
+}
+
+/* Copies the operand's part of the box to scratch, and points it there. Returns the bytes used. */
+static int64_t transpose_into(char *scratch, aclop_plan *box, int operand, int axis) {
+    aclop_operand *source = &box->operands[operand];
+    aclop_operand packed = {.data = scratch, .dtype = source->dtype};
+    const int64_t bytes = lay_out(&packed, box->rank, box->shape, axis);
+aclop_plan pair = *box;
     pair.operand_count = 2;
     pair.operands[0] = packed;
     pair.operands[1] = *source;
@@ -67,6 +77,7 @@ static void transpose_into(char *scratch, aclop_plan *box, int operand, int axis
                           packed.strides[0]});
     }
     *source = packed;
+return bytes;
 }
 
 static void run_box(void *context, int64_t number, int worker) {
@@ -76,9 +87,8 @@ static void run_box(void *context, int64_t number, int worker) {
     int64_t used = worker * walk->scratch_per_worker;
     for (int i = 1; walk->scratch && i < box.operand_count; i++) {
         if (walk->crossing_axis[i] > 0) {
-            transpose_into(walk->scratch + used, &box, i, walk->crossing_axis[i]);
-            used += aclop_volume(&box, box.shape) * aclop_size_of(box.operands[i].dtype);
-        }
+            used += transpose_into(walk->scratch + used, &box, i, walk->crossing_axis[i]);
+}
     }
     aclop_feed_kernel(walk->job, &box, walk->stream);
 }
@@ -110,7 +120,7 @@ static void run_in_boxes(struct walk *walk, int64_t count, int workers) {
         volume = aclop_min(volume, SCRATCH_BYTES / scratch_per_element);
     }
     aclop_grow_box(&walk->plan, walk->box_shape, volume);
-    walk->scratch_per_worker = aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element;
+    walk->scratch_per_worker = aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element / 8 * 9 + ACLOP_LINE;
     /* Without scratch the inputs are read where they lie, which is slower but still right. */
     walk->scratch =
         scratch_per_element > 0 ? malloc((size_t)(workers * walk->scratch_per_worker)) : NULL;
