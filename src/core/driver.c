@@ -12,10 +12,9 @@
 #include <stdlib.h>
 
 enum {
-    SCRATCH_BYTES = 384 << 10, /* for each worker */
-    CROSSING_BYTES = 256,      /* of a crossing input that a box reads in one stretch */
-    WORTH_TRANSPOSING = 1024,  /* elements */
-    
+    LEAST_SCRATCH = 128 << 10,               /* bytes for each worker; less stays closer in cache, */
+    MOST_SCRATCH = ACLOP_CORE_CACHE / 2,    /* but a box does better still with whole rows */
+    WORTH_TRANSPOSING = 1024                /* elements */
 };
 
 struct walk {
@@ -97,7 +96,7 @@ static void run_box(void *context, int64_t number, int worker) {
 static int64_t make_room_for_crossings(struct walk *walk) {
     const aclop_plan *plan = &walk->plan;
     int64_t bytes = 0;
-    int64_t stretch = CROSSING_BYTES;
+    int64_t stretch = ACLOP_STRIP_BYTES;
     for (int i = 1; i < plan->operand_count; i++) {
         const int64_t size = aclop_size_of(plan->operands[i].dtype);
         const int axis = walk->crossing_axis[i] = find_crossing_axis(plan, &plan->operands[i]);
@@ -117,15 +116,16 @@ static void run_in_boxes(struct walk *walk, int64_t count, int workers) {
     const int64_t scratch_per_element = make_room_for_crossings(walk);
     int64_t volume = aclop_task_length(count, workers);
     if (scratch_per_element > 0) {
-        volume = aclop_min(volume, SCRATCH_BYTES / scratch_per_element);
+        const int64_t whole_rows = aclop_volume(&walk->plan, walk->box_shape) * walk->plan.shape[0];
+volume = aclop_max(LEAST_SCRATCH / scratch_per_element, aclop_min(whole_rows, MOST_SCRATCH / scratch_per_element));
     }
     aclop_grow_box(&walk->plan, walk->box_shape, volume);
-    walk->scratch_per_worker = aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element / 8 * 9 + ACLOP_LINE;
+    walk->scratch_per_worker = (aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element / 8 * 9 + 2 * ACLOP_LINE) & -ACLOP_LINE;
     /* Without scratch the inputs are read where they lie, which is slower but still right. */
-    walk->scratch =
-        scratch_per_element > 0 ? malloc((size_t)(workers * walk->scratch_per_worker)) : NULL;
-    aclop_run_tasks(workers, aclop_box_count(&walk->plan, walk->box_shape), run_box, walk);
-    free(walk->scratch);
+    char *scratch = scratch_per_element > 0 ? malloc((size_t)(workers * walk->scratch_per_worker + ACLOP_LINE)) : NULL;
+walk->scratch = aclop_align_to_line(scratch);
+aclop_run_tasks(workers, aclop_box_count(&walk->plan, walk->box_shape), run_box, walk);
+free(scratch);
 }
 
 void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int count, int threads) {

@@ -5,9 +5,8 @@
 #include "platform/transpose.h"
 
 enum {
-    SHORT_ROW = 8,     /* fewer columns than this do not pay for starting a loop */
-    ROWS_AHEAD = 8,    /* how far to prefetch when rows lie apart */
-    COLUMNS_AHEAD = 16 /* and when transposing */
+    SHORT_ROW = 8, /* fewer columns than this do not pay for starting a loop */
+    ROWS_AHEAD = 8 /* how far to prefetch when rows lie apart */
 };
 
 /* Called with constant strides, it compiles to vector broadcasts and shuffles. */
@@ -38,21 +37,36 @@ static void move_whole_rows(const aclop_move *move) {
     }
 }
 
-/* `from` runs down the columns. The last square each way overlaps the one before it. */
-ACLOP_INLINE void move_transposed(aclop_move move, int64_t size) {
+/* Transposes one line's worth of columns of a strip, and meanwhile loads a later such band.
+ * The last square each way overlaps the one before it. */
+ACLOP_INLINE void transpose_band(aclop_move move, int64_t size, int64_t top, int64_t left) {
     const int64_t side = ACLOP_SQUARE_BYTES / size;
-    for (int64_t i = 0; i < move.columns; i += side) {
-        const int64_t column = aclop_min(i, move.columns - side);
-        const char *from = move.from.data + column * move.from.column_stride;
-        for (int64_t ahead = COLUMNS_AHEAD; ahead < COLUMNS_AHEAD + side; ahead++) {
-            aclop_prefetch(from, (int64_t)((uint64_t)ahead * (uint64_t)move.from.column_stride),
-                           aclop_min(move.rows * size + ACLOP_LINE, ACLOP_PREFETCH_AHEAD));
+    const int64_t band = ACLOP_LINE / size;
+    const int64_t pitch = move.from.column_stride;
+    const int64_t columns_per_step = band * ACLOP_SQUARE_BYTES / ACLOP_STRIP_BYTES;
+    const bool next_strip = left + 2 * band >= move.columns;
+    uint64_t ahead = (uint64_t)(top * size) + (next_strip ? ACLOP_STRIP_BYTES + (uint64_t)(left & band) * (uint64_t)pitch : (uint64_t)(left + 2 * band) * (uint64_t)pitch);
+    for (int64_t j = top; j < aclop_min(move.rows, top + ACLOP_STRIP_BYTES / size); j += side) {
+        const int64_t row = aclop_min(j, move.rows - side);
+        char *to = move.to.data + row * move.to.row_stride;
+        for (int64_t i = 0; i < columns_per_step; i++, ahead += (uint64_t)pitch) {
+            aclop_prefetch(move.from.data, (int64_t)ahead, ACLOP_STRIP_BYTES + ACLOP_LINE);
         }
-        for (int64_t j = 0; j < move.rows; j += side) {
-            const int64_t row = aclop_min(j, move.rows - side);
-            aclop_transpose_square(move.to.data + row * move.to.row_stride + column * size,
-                                   move.to.row_stride, from + row * size, move.from.column_stride,
-                                   size);
+        for (int64_t i = 0; i < side; i++) {
+            aclop_prefetch(to + i * move.to.row_stride, (left + 2 * band) * size, ACLOP_LINE);
+        }
+        for (int64_t i = left; i < aclop_min(move.columns, left + band); i += side) {
+            const int64_t column = aclop_min(i, move.columns - side);
+            aclop_transpose_square(to + column * size, move.to.row_stride, move.from.data + column * pitch + row * size, pitch, size);
+        }
+    }
+}
+
+/* `from` runs down the columns, and `to` along the rows. */
+ACLOP_INLINE void move_transposed(aclop_move move, int64_t size) {
+    for (int64_t top = 0; top < move.rows; top += ACLOP_STRIP_BYTES / size) {
+        for (int64_t left = 0; left < move.columns; left += ACLOP_LINE / size) {
+            transpose_band(move, size, top, left);
         }
     }
 }

@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 
+/* A transposing move reads this much down each column at a time. */
+enum { ACLOP_STRIP_BYTES = 128 };
+
 /* Where a rectangle's elements lie. The strides are in bytes. */
 typedef struct aclop_grid {
     char *data;

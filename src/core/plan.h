@@ -34,7 +34,7 @@ void aclop_merge_axes(aclop_plan *plan);
 int64_t aclop_volume(const aclop_plan *plan, const int64_t *box_shape);
 int64_t aclop_box_count(const aclop_plan *plan, const int64_t *box_shape);
 
-/* Lengthens a box, innermost axis first, as far as `volume` elements allow. */
+/* Multiplies a box, innermost axis first, as far as `volume` elements allow. */
 void aclop_grow_box(const aclop_plan *plan, int64_t *box_shape, int64_t volume);
 
 /* The part of the plan that lies in box `number`. Boxes at the far edges are smaller. */

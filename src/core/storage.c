@@ -9,12 +9,8 @@
 #include <stdlib.h>
 
 aclop_status aclop_attach_storage(aclop_tensor *tensor, size_t capacity, bool zeroed) {
-    /* Only aligned stretches get huge pages. The padding is never touched, so it costs no memory.
-     */
-    const bool huge = capacity >= (size_t)2 * ACLOP_HUGE_PAGE;
-    const size_t alignment = huge ? ACLOP_HUGE_PAGE : ACLOP_LINE;
-    const size_t overhead = sizeof(struct aclop_storage) + alignment;
-    struct aclop_storage *storage = NULL;
+    const size_t overhead = sizeof(struct aclop_storage) + ACLOP_LINE;
+struct aclop_storage *storage = NULL;
     if (capacity <= PTRDIFF_MAX - overhead) {
         storage = zeroed ? calloc(1, overhead + capacity) : malloc(overhead + capacity);
     }
@@ -23,13 +19,9 @@ aclop_status aclop_attach_storage(aclop_tensor *tensor, size_t capacity, bool ze
                           capacity, aclop_dtype_name(tensor->dtype),
                           aclop_shape_text(tensor).chars);
     }
-    char *after_header = (char *)(storage + 1);
-    *storage =
-        (struct aclop_storage){NULL, after_header + -(uintptr_t)after_header % alignment, capacity};
-    if (huge) {
-        aclop_advise_huge_pages(storage->data, capacity);
-    }
-    tensor->storage = storage;
+    *storage = (struct aclop_storage){NULL, aclop_align_to_line((char *)(storage + 1)), capacity};
+aclop_advise_huge_pages(storage->data, capacity);
+tensor->storage = storage;
     tensor->data = storage->data;
     return ACLOP_OK;
 }
