@@ -85,12 +85,12 @@ ACLOP_INLINE float aclop_fma_through_f64(float a, float b, float c) {
 }
 
 ACLOP_INLINE float aclop_fma_f32(aclop_isa_level isa, float a, float b, float c) {
-return aclop_has_rint_and_fma(isa) ? fmaf(a, b, c) : aclop_fma_through_f64(a, b, c);
+    return aclop_has_rint_and_fma(isa) ? fmaf(a, b, c) : aclop_fma_through_f64(a, b, c);
 }
 
 ACLOP_INLINE double aclop_fma_f64(aclop_isa_level isa, double a, double b, double c) {
     (void)isa;
-        return fma(a, b, c);
+    return fma(a, b, c);
 }
 
 /* whole / power, bit for bit, for a finite whole number and a power of ten up to this one.
@@ -103,12 +103,16 @@ enum { ACLOP_QUICK_DIVISION_DIGITS = 8 };
 
 ACLOP_INLINE float aclop_quick_divide_f32(aclop_isa_level isa, float whole, float power) {
     const float estimate = whole * (1 / power);
-    return aclop_has_rint_and_fma(isa) ? copysignf(fmaf(fmaf(-estimate, power, whole), 1 / power, estimate), whole) : whole / power;
+    return aclop_has_rint_and_fma(isa)
+               ? copysignf(fmaf(fmaf(-estimate, power, whole), 1 / power, estimate), whole)
+               : whole / power;
 }
 
 ACLOP_INLINE double aclop_quick_divide_f64(aclop_isa_level isa, double whole, double power) {
     const double estimate = whole * (1 / power);
-    return aclop_has_rint_and_fma(isa) ? copysign(fma(fma(-estimate, power, whole), 1 / power, estimate), whole) : whole / power;
+    return aclop_has_rint_and_fma(isa)
+               ? copysign(fma(fma(-estimate, power, whole), 1 / power, estimate), whole)
+               : whole / power;
 }
 
 #endif

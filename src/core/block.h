@@ -58,10 +58,13 @@ ACLOP_INLINE void aclop_narrow_block(aclop_loop loop, char *halves, const float 
 }
 
 /* NaNs are replaced in a loop of their own. In the formula's, GCC tangles the two sets of tests. */
-ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, const void *a, const void *b, float v) {
+ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, const void *a,
+                                  const void *b, float v) {
     ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK; i++) {
-        aclop_store_f32(out, i, loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i), v, loop.dtype, loop.isa));
+        aclop_store_f32(out, i,
+                        loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i),
+                                 v, loop.dtype, loop.isa));
     }
     ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK; i++) {
@@ -69,10 +72,13 @@ ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, con
     }
 }
 
-ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, void *out, const void *s, const void *a, const void *b, double v) {
+ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, void *out, const void *s, const void *a,
+                                  const void *b, double v) {
     ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK; i++) {
-        aclop_store_f64(out, i, loop.f64(aclop_load_f64(s, i), aclop_load_f64(a, i), aclop_load_f64(b, i), v, loop.dtype, loop.isa));
+        aclop_store_f64(out, i,
+                        loop.f64(aclop_load_f64(s, i), aclop_load_f64(a, i), aclop_load_f64(b, i),
+                                 v, loop.dtype, loop.isa));
     }
     ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK; i++) {
@@ -130,13 +136,13 @@ ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
     for (int64_t at = 0; at < run.count * size; at += block_bytes) {
         _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(double)];
         /* Whichever side would otherwise wait for the caches. */
-for (int i = 0; run.stream && i < loop.arity; i++) {
-    aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);
-}
-if (!run.stream) {
-    aclop_prefetch(run.out, at + ACLOP_PREFETCH_AHEAD, block_bytes);
-}
-aclop_apply(loop, results, s + at, a + at, b + at, run.constant);
+        for (int i = 0; run.stream && i < loop.arity; i++) {
+            aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);
+        }
+        if (!run.stream) {
+            aclop_prefetch(run.out, at + ACLOP_PREFETCH_AHEAD, block_bytes);
+        }
+        aclop_apply(loop, results, s + at, a + at, b + at, run.constant);
         for (int64_t line = 0; line < block_bytes; line += ACLOP_LINE) {
             aclop_store_line(loop.isa, run.out + at + line, results + line, run.stream);
         }

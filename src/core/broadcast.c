@@ -81,7 +81,7 @@ static aclop_status agree_all(agree_function *agree, const aclop_tensor *const *
     if (count < 1) {
         return ACLOP_FAIL(ACLOP_ERR_PARAM, "count is %d, but must be at least 1", count);
     }
-    aclop_begin_agreement(agreement);
+    aclop_begin_agreement(agreement, &(aclop_tensor){.rank = 0});
     for (int i = 0; i < count; i++) {
         char argument[32];
         aclop_footprint footprint;

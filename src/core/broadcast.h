@@ -4,7 +4,9 @@
 
 #include <aclop/broadcast.h>
 
-/* What the operands so far agree on. Start with aclop_begin_agreement. */
+#include <string.h>
+
+/* What the operands so far agree on. It begins with the first one's shape and no dtype. */
 typedef struct aclop_agreement {
     int rank;
     int64_t shape[ACLOP_MAX_RANK];
@@ -12,8 +14,9 @@ typedef struct aclop_agreement {
     aclop_dtype scalar_dtype; /* of those of rank 0 */
 } aclop_agreement;
 
-static inline void aclop_begin_agreement(aclop_agreement *agreement) {
-    agreement->rank = 0;
+static inline void aclop_begin_agreement(aclop_agreement *agreement, const aclop_tensor *first) {
+    agreement->rank = first->rank;
+    memcpy(agreement->shape, first->shape, sizeof first->shape);
     agreement->shaped_dtype = ACLOP_BOOL; /* which promotes to anything */
     agreement->scalar_dtype = ACLOP_BOOL;
 }

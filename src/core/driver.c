@@ -12,9 +12,9 @@
 #include <stdlib.h>
 
 enum {
-    LEAST_SCRATCH = 128 << 10,               /* bytes for each worker; less stays closer in cache, */
-    MOST_SCRATCH = ACLOP_CORE_CACHE / 2,    /* but a box does better still with whole rows */
-    WORTH_TRANSPOSING = 1024                /* elements */
+    LEAST_SCRATCH = 128 << 10,           /* bytes for each worker; less stays closer in cache, */
+    MOST_SCRATCH = ACLOP_CORE_CACHE / 2, /* but a box does better still with whole rows */
+    WORTH_TRANSPOSING = 1024             /* elements */
 };
 
 struct walk {
@@ -57,7 +57,7 @@ static int64_t transpose_into(char *scratch, aclop_plan *box, int operand, int a
     aclop_operand *source = &box->operands[operand];
     aclop_operand packed = {.data = scratch, .dtype = source->dtype};
     const int64_t bytes = lay_out(&packed, box->rank, box->shape, axis);
-aclop_plan pair = *box;
+    aclop_plan pair = *box;
     pair.operand_count = 2;
     pair.operands[0] = packed;
     pair.operands[1] = *source;
@@ -76,7 +76,7 @@ aclop_plan pair = *box;
                           packed.strides[0]});
     }
     *source = packed;
-return bytes;
+    return bytes;
 }
 
 static void run_box(void *context, int64_t number, int worker) {
@@ -87,7 +87,7 @@ static void run_box(void *context, int64_t number, int worker) {
     for (int i = 1; walk->scratch && i < box.operand_count; i++) {
         if (walk->crossing_axis[i] > 0) {
             used += transpose_into(walk->scratch + used, &box, i, walk->crossing_axis[i]);
-}
+        }
     }
     aclop_feed_kernel(walk->job, &box, walk->stream);
 }
@@ -117,15 +117,21 @@ static void run_in_boxes(struct walk *walk, int64_t count, int workers) {
     int64_t volume = aclop_task_length(count, workers);
     if (scratch_per_element > 0) {
         const int64_t whole_rows = aclop_volume(&walk->plan, walk->box_shape) * walk->plan.shape[0];
-volume = aclop_max(LEAST_SCRATCH / scratch_per_element, aclop_min(whole_rows, MOST_SCRATCH / scratch_per_element));
+        volume = aclop_max(LEAST_SCRATCH / scratch_per_element,
+                           aclop_min(whole_rows, MOST_SCRATCH / scratch_per_element));
     }
     aclop_grow_box(&walk->plan, walk->box_shape, volume);
-    walk->scratch_per_worker = (aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element / 8 * 9 + 2 * ACLOP_LINE) & -ACLOP_LINE;
+    walk->scratch_per_worker =
+        (aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element / 8 * 9 +
+         2 * ACLOP_LINE) &
+        -ACLOP_LINE;
     /* Without scratch the inputs are read where they lie, which is slower but still right. */
-    char *scratch = scratch_per_element > 0 ? malloc((size_t)(workers * walk->scratch_per_worker + ACLOP_LINE)) : NULL;
-walk->scratch = aclop_align_to_line(scratch);
-aclop_run_tasks(workers, aclop_box_count(&walk->plan, walk->box_shape), run_box, walk);
-free(scratch);
+    char *scratch = scratch_per_element > 0
+                        ? malloc((size_t)(workers * walk->scratch_per_worker + ACLOP_LINE))
+                        : NULL;
+    walk->scratch = aclop_align_to_line(scratch);
+    aclop_run_tasks(workers, aclop_box_count(&walk->plan, walk->box_shape), run_box, walk);
+    free(scratch);
 }
 
 void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int count, int threads) {

@@ -15,10 +15,14 @@ static aclop_status check_inputs(const aclop_elementwise *op, const aclop_tensor
     for (int i = 0; i < op->arity; i++) {
         ACLOP_TRY(aclop_check_tensor(inputs[i], op->input_names[i], &footprints[i]));
     }
-    aclop_begin_agreement(agreement);
-    for (int i = 0; i < op->arity; i++) {
-        ACLOP_TRY(aclop_agree_dtype(agreement, inputs[i], op->input_names[i]));
-        ACLOP_TRY(aclop_agree_shape(agreement, inputs[i], op->input_names[i]));
+    aclop_begin_agreement(agreement, inputs[0]);
+    ACLOP_TRY(aclop_agree_dtype(agreement, inputs[0], op->input_names[0]));
+    for (int i = 1; i < op->arity; i++) {
+        if (inputs[i]->dtype != inputs[0]->dtype ||
+            !aclop_has_shape(inputs[i], inputs[0]->rank, inputs[0]->shape)) {
+            ACLOP_TRY(aclop_agree_dtype(agreement, inputs[i], op->input_names[i]));
+            ACLOP_TRY(aclop_agree_shape(agreement, inputs[i], op->input_names[i]));
+        }
     }
     return ACLOP_OK;
 }

@@ -19,7 +19,8 @@
              : aclop_wrap_to)(dtype, x)
 #define FMA(x, y, z) _Generic((x), float : aclop_fma_f32, double : aclop_fma_f64)(isa, x, y, z)
 #define RINT(x) _Generic((x), float : aclop_rint_f32, double : aclop_rint_f64)(isa, x)
-#define QUICK_DIVIDE(x, y) _Generic((x), float: aclop_quick_divide_f32, double: aclop_quick_divide_f64)(isa, x, y)
+#define QUICK_DIVIDE(x, y)                                                                         \
+    _Generic((x), float : aclop_quick_divide_f32, double : aclop_quick_divide_f64)(isa, x, y)
 #define ABS(x) _Generic((x), float : fabsf, double : fabs)(x)
 
 #define ACLOP_FLOAT_FORMULA(function, Working, formula)                                            \

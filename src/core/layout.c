@@ -6,6 +6,8 @@
 
 #include <inttypes.h>
 
+enum { SMALL = 1 << 13 };
+
 /* Whether a * b is a size that pointer arithmetic can handle. Small factors skip the division. */
 static inline bool product_fits(uint64_t a, uint64_t b) {
     if ((a | b) >> 31 == 0) {
@@ -72,8 +74,8 @@ static bool measure_reach(const aclop_tensor *tensor, uint64_t *before, uint64_t
     return true;
 }
 
-aclop_status aclop_check_tensor(const aclop_tensor *tensor, const char *argument,
-                                aclop_footprint *footprint) {
+ACLOP_OUT_OF_LINE static aclop_status
+check_in_full(const aclop_tensor *tensor, const char *argument, aclop_footprint *footprint) {
     ACLOP_TRY(aclop_require(tensor, argument));
     ACLOP_TRY(check_dtype_and_rank(tensor->dtype, tensor->rank, argument));
     ACLOP_TRY(count_elements(tensor, argument, footprint));
@@ -93,6 +95,28 @@ aclop_status aclop_check_tensor(const aclop_tensor *tensor, const char *argument
     footprint->begin = address - (uintptr_t)before;
     footprint->end = address + (uintptr_t)after;
     return ACLOP_OK;
+}
+
+/* Small calls spend most of their time on checks, so a small row-major tensor, which can overflow
+ * nothing, is passed with as few as it takes. */
+aclop_status aclop_check_tensor(const aclop_tensor *tensor, const char *argument,
+                                aclop_footprint *footprint) {
+    if (!tensor || !tensor->data || !aclop_is_dtype(tensor->dtype) ||
+        (unsigned)tensor->rank > ACLOP_MAX_RANK) {
+        return check_in_full(tensor, argument, footprint);
+    }
+    int64_t count = 1;
+    for (int64_t axis = tensor->rank - 1; axis >= 0; axis--) {
+        if (tensor->strides[axis] != count ||
+            (((uint64_t)tensor->shape[axis] - 1) | (uint64_t)count) >= SMALL) {
+            return check_in_full(tensor, argument, footprint);
+        }
+        count *= tensor->shape[axis];
+    }
+    const uintptr_t begin = (uintptr_t)tensor->data;
+    *footprint = (aclop_footprint){count, begin,
+                                   begin + (uintptr_t)(count * aclop_size_of(tensor->dtype)), true};
+    return footprint->end >= begin ? ACLOP_OK : check_in_full(tensor, argument, footprint);
 }
 
 aclop_status aclop_describe(aclop_dtype dtype, int rank, const int64_t *shape, aclop_tensor *result,
@@ -145,18 +169,6 @@ aclop_tensor aclop_without_repeats(const aclop_tensor *tensor) {
         }
     }
     return view;
-}
-
-bool aclop_has_shape(const aclop_tensor *tensor, int rank, const int64_t *shape) {
-    if (tensor->rank != rank) {
-        return false;
-    }
-    for (int axis = 0; axis < rank; axis++) {
-        if (tensor->shape[axis] != shape[axis]) {
-            return false;
-        }
-    }
-    return true;
 }
 
 void aclop_coordinate_at(const aclop_tensor *tensor, int64_t position, int64_t *coordinate) {

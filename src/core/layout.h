@@ -42,7 +42,16 @@ static inline int64_t aclop_max(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-bool aclop_has_shape(const aclop_tensor *tensor, int rank, const int64_t *shape);
+static inline bool aclop_has_shape(const aclop_tensor *tensor, int rank, const int64_t *shape) {
+    if (tensor->rank != rank) {
+        return false;
+    }
+    int axis = 0;
+    while (axis < rank && tensor->shape[axis] == shape[axis]) {
+        axis++;
+    }
+    return axis == rank;
+}
 
 /* The coordinate of the element that comes at `position` in row-major order. */
 void aclop_coordinate_at(const aclop_tensor *tensor, int64_t position, int64_t *coordinate);

@@ -45,7 +45,9 @@ ACLOP_INLINE void transpose_band(aclop_move move, int64_t size, int64_t top, int
     const int64_t pitch = move.from.column_stride;
     const int64_t columns_per_step = band * ACLOP_SQUARE_BYTES / ACLOP_STRIP_BYTES;
     const bool next_strip = left + 2 * band >= move.columns;
-    uint64_t ahead = (uint64_t)(top * size) + (next_strip ? ACLOP_STRIP_BYTES + (uint64_t)(left & band) * (uint64_t)pitch : (uint64_t)(left + 2 * band) * (uint64_t)pitch);
+    uint64_t ahead = (uint64_t)(top * size) +
+                     (next_strip ? ACLOP_STRIP_BYTES + (uint64_t)(left & band) * (uint64_t)pitch
+                                 : (uint64_t)(left + 2 * band) * (uint64_t)pitch);
     for (int64_t j = top; j < aclop_min(move.rows, top + ACLOP_STRIP_BYTES / size); j += side) {
         const int64_t row = aclop_min(j, move.rows - side);
         char *to = move.to.data + row * move.to.row_stride;
@@ -57,7 +59,8 @@ ACLOP_INLINE void transpose_band(aclop_move move, int64_t size, int64_t top, int
         }
         for (int64_t i = left; i < aclop_min(move.columns, left + band); i += side) {
             const int64_t column = aclop_min(i, move.columns - side);
-            aclop_transpose_square(to + column * size, move.to.row_stride, move.from.data + column * pitch + row * size, pitch, size);
+            aclop_transpose_square(to + column * size, move.to.row_stride,
+                                   move.from.data + column * pitch + row * size, pitch, size);
         }
     }
 }
@@ -120,7 +123,7 @@ void aclop_move_elements(const aclop_move *move) {
 ACLOP_INLINE void stream_lines(aclop_isa_level isa, char *to, const char *from, int64_t bytes) {
     for (int64_t at = 0; at < bytes; at += ACLOP_LINE) {
         aclop_prefetch(from, at + ACLOP_PREFETCH_AHEAD, ACLOP_LINE);
-aclop_store_line(isa, to + at, from + at, true);
+        aclop_store_line(isa, to + at, from + at, true);
     }
 }
 

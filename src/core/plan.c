@@ -125,7 +125,7 @@ void aclop_grow_box(const aclop_plan *plan, int64_t *box_shape, int64_t volume) 
     for (int axis = 0; axis < plan->rank; axis++) {
         const int64_t others = aclop_volume(plan, box_shape) / box_shape[axis];
         const int64_t multiple = aclop_max(1, volume / others / box_shape[axis]);
-box_shape[axis] = aclop_min(plan->shape[axis], multiple * box_shape[axis]);
+        box_shape[axis] = aclop_min(plan->shape[axis], multiple * box_shape[axis]);
     }
 }
 

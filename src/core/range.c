@@ -8,7 +8,8 @@
 enum { CHUNK = 256 };
 
 /* With no early exit, this vectorises. */
-ACLOP_INLINE bool any_outside(aclop_range range, aclop_dtype dtype, const char *array, int64_t count) {
+ACLOP_INLINE bool any_outside(aclop_range range, aclop_dtype dtype, const char *array,
+                              int64_t count) {
     const int64_t size = aclop_size_of(dtype);
     uint64_t outside = 0;
     for (int64_t first = 0; first < count; first += CHUNK) {
@@ -22,8 +23,10 @@ ACLOP_INLINE bool any_outside(aclop_range range, aclop_dtype dtype, const char *
     return outside != 0;
 }
 
-ACLOP_PER_ISA(scan, (aclop_range range, aclop_dtype dtype, const void *array, int64_t count, bool *found),
-    *found = dtype == ACLOP_I32 ? any_outside(range, ACLOP_I32, array, count) : any_outside(range, ACLOP_I64, array, count));
+ACLOP_PER_ISA(scan,
+              (aclop_range range, aclop_dtype dtype, const void *array, int64_t count, bool *found),
+              *found = dtype == ACLOP_I32 ? any_outside(range, ACLOP_I32, array, count)
+                                          : any_outside(range, ACLOP_I64, array, count));
 
 bool aclop_all_within(aclop_range range, aclop_dtype dtype, const void *array, int64_t count) {
     bool found = false;

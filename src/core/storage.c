@@ -10,7 +10,7 @@
 
 aclop_status aclop_attach_storage(aclop_tensor *tensor, size_t capacity, bool zeroed) {
     const size_t overhead = sizeof(struct aclop_storage) + ACLOP_LINE;
-struct aclop_storage *storage = NULL;
+    struct aclop_storage *storage = NULL;
     if (capacity <= PTRDIFF_MAX - overhead) {
         storage = zeroed ? calloc(1, overhead + capacity) : malloc(overhead + capacity);
     }
@@ -20,8 +20,8 @@ struct aclop_storage *storage = NULL;
                           aclop_shape_text(tensor).chars);
     }
     *storage = (struct aclop_storage){NULL, aclop_align_to_line((char *)(storage + 1)), capacity};
-aclop_advise_huge_pages(storage->data, capacity);
-tensor->storage = storage;
+    aclop_advise_huge_pages(storage->data, capacity);
+    tensor->storage = storage;
     tensor->data = storage->data;
     return ACLOP_OK;
 }

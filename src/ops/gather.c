@@ -71,12 +71,12 @@ static aclop_status refuse_index(const gather_call *call, int axis, int64_t leng
 
 static aclop_status fill(const gather_call *call, int axis, const aclop_output *output) {
     const aclop_tensor self = at_least_rank_1(call->self);
-const int64_t length = self.shape[axis];
+    const int64_t length = self.shape[axis];
     const int64_t result_bytes = output->footprint.count * aclop_size_of(self.dtype);
     const aclop_gathering gathering = {
         .self = self,
-.index = at_least_rank_1(call->index),
-.result = at_least_rank_1(output->target),
+        .index = at_least_rank_1(call->index),
+        .result = at_least_rank_1(output->target),
         .axis = axis,
         .allowed = {call->options->numerics == ACLOP_TORCH ? 0 : -length, length - 1},
         .result_is_private = aclop_output_is_private(output),

@@ -25,16 +25,17 @@ struct fetch {
 
 /* What is constant in one compiled form of the loop. */
 struct form {
-    int64_t size;  /* of an element */
-    int64_t step;  /* of the source along a row */
-    int64_t scale; /* if not 0, each position * stride is a 16-bit number times this */
+    int64_t size;   /* of an element */
+    int64_t step;   /* of the source along a row */
+    int64_t scale;  /* if not 0, each position * stride is a 16-bit number times this */
     int64_t factor; /* stride / scale */
-    bool is_short; /* the positions are u16, not i64 indices */
+    bool is_short;  /* the positions are u16, not i64 indices */
 };
 
 /* The operator's formula, for one stretch of a row. The time goes into issuing instructions, so
  * where it can, it loads and multiplies two positions at once. */
-ACLOP_INLINE void look_up(char *result, const char *positions, const char *source, int64_t count, struct fetch fetch, struct form form) {
+ACLOP_INLINE void look_up(char *result, const char *positions, const char *source, int64_t count,
+                          struct fetch fetch, struct form form) {
     const uint32_t first_shift = aclop_load_u32((const uint16_t[]){0, 16}, 0) & 16; /* byte order */
     const size_t size = (size_t)form.size;
     int64_t i = 0;
@@ -44,11 +45,13 @@ ACLOP_INLINE void look_up(char *result, const char *positions, const char *sourc
             const int64_t first = pair >> first_shift & UINT16_MAX;
             const int64_t second = pair >> (16 - first_shift) & UINT16_MAX;
             memcpy(result + j * form.size, source + j * form.step + first * form.scale, size);
-            memcpy(result + (j + 1) * form.size, source + (j + 1) * form.step + second * form.scale, size);
+            memcpy(result + (j + 1) * form.size, source + (j + 1) * form.step + second * form.scale,
+                   size);
         }
     }
     for (; i < count; i++) {
-        const int64_t index = form.is_short ? aclop_load_u16(positions, i) : aclop_load_i64(positions, i);
+        const int64_t index =
+            form.is_short ? aclop_load_u16(positions, i) : aclop_load_i64(positions, i);
         const int64_t position = index < 0 ? index + fetch.length : index;
         memcpy(result + i * form.size, source + i * form.step + position * fetch.stride, size);
     }
@@ -65,10 +68,12 @@ ACLOP_INLINE void fetch_rows(struct fetch fetch, struct form form) {
     const int64_t step = form.step;
     const int64_t stride = fetch.stride;
     const int64_t position_size = form.is_short ? 2 : 8;
-const int64_t result_ahead = distance_ahead(fetch.result, fetch.columns);
+    const int64_t result_ahead = distance_ahead(fetch.result, fetch.columns);
     const int64_t positions_ahead = distance_ahead(fetch.positions, fetch.columns);
     /* Lookups along a row come in no order that the CPU could foresee, so load the next one. */
-    const int64_t source_ahead = step == 0 && stride == size && fetch.source.row_stride > 0 ? aclop_max(fetch.source.row_stride, ACLOP_PREFETCH_AHEAD) : 0;
+    const int64_t source_ahead = step == 0 && stride == size && fetch.source.row_stride > 0
+                                     ? aclop_max(fetch.source.row_stride, ACLOP_PREFETCH_AHEAD)
+                                     : 0;
     for (int64_t row = 0; row < fetch.rows; row++) {
         char *result = fetch.result.data + row * fetch.result.row_stride;
         const char *positions = fetch.positions.data + row * fetch.positions.row_stride;
@@ -78,16 +83,20 @@ const int64_t result_ahead = distance_ahead(fetch.result, fetch.columns);
             const int64_t count = aclop_min(stretch, fetch.columns - i);
             if (fetch.large) {
                 aclop_prefetch(result + i * size, result_ahead, count * size + ACLOP_LINE - 1);
-                aclop_prefetch(positions + i * position_size, positions_ahead, count * position_size + ACLOP_LINE - 1);
-                aclop_prefetch(source, (int64_t)((uint64_t)source_ahead + (uint64_t)(i * size)), source_ahead ? count * size : 0);
+                aclop_prefetch(positions + i * position_size, positions_ahead,
+                               count * position_size + ACLOP_LINE - 1);
+                aclop_prefetch(source, (int64_t)((uint64_t)source_ahead + (uint64_t)(i * size)),
+                               source_ahead ? count * size : 0);
             }
-            look_up(result + i * size, positions + i * position_size, source + i * step, count, fetch, form);
+            look_up(result + i * size, positions + i * position_size, source + i * step, count,
+                    fetch, form);
         }
     }
 }
 
 ACLOP_INLINE bool offsets_fit(struct fetch fetch, int64_t scale) {
-    return fetch.stride >= 0 && fetch.stride % scale == 0 && fetch.stride / scale * (fetch.length - 1) <= UINT16_MAX;
+    return fetch.stride >= 0 && fetch.stride % scale == 0 &&
+           fetch.stride / scale * (fetch.length - 1) <= UINT16_MAX;
 }
 
 ACLOP_INLINE void fetch_sized(struct fetch fetch, int64_t size) {
@@ -127,8 +136,11 @@ static void fetch_whole_rows(const struct fetch *fetch) {
     const int64_t bytes = fetch->columns * fetch->result.column_stride;
     for (int64_t row = 0; row < fetch->rows; row++) {
         const char *positions = fetch->positions.data + row * fetch->positions.row_stride;
-        const int64_t index = fetch->positions.column_stride == sizeof(uint16_t) ? aclop_load_u16(positions, 0) : aclop_load_i64(positions, 0);
-        const char *from = fetch->source.data + row * fetch->source.row_stride + (index < 0 ? index + fetch->length : index) * fetch->stride;
+        const int64_t index = fetch->positions.column_stride == sizeof(uint16_t)
+                                  ? aclop_load_u16(positions, 0)
+                                  : aclop_load_i64(positions, 0);
+        const char *from = fetch->source.data + row * fetch->source.row_stride +
+                           (index < 0 ? index + fetch->length : index) * fetch->stride;
         char *to = fetch->result.data + row * fetch->result.row_stride;
         if (fetch->large && bytes >= ACLOP_PREFETCH_AHEAD) {
             aclop_stream_bytes(to, from, bytes);
@@ -145,7 +157,8 @@ struct staging {
 
 /* Gives a piece of the index as contiguous rows of u16 positions or, on a long axis, of i64
  * indices. False if one is not allowed. */
-static bool find_positions(aclop_piece index, aclop_dtype dtype, aclop_range allowed, struct staging *staging, aclop_grid *positions) {
+static bool find_positions(aclop_piece index, aclop_dtype dtype, aclop_range allowed,
+                           struct staging *staging, aclop_grid *positions) {
     const int64_t size = aclop_size_of(dtype);
     const int64_t count = index.rows * index.columns;
     const bool rows_touch = index.rows == 1 || index.grid.row_stride == index.columns * size;
@@ -171,7 +184,10 @@ static bool find_positions(aclop_piece index, aclop_dtype dtype, aclop_range all
 
 bool aclop_takes_whole_rows(const aclop_plan *plan) {
     const int64_t size = aclop_size_of(plan->operands[ACLOP_GATHER_RESULT].dtype);
-    return plan->operands[ACLOP_GATHER_INDEX].strides[0] == 0 && plan->operands[ACLOP_GATHER_RESULT].strides[0] == size && plan->operands[ACLOP_GATHER_SOURCE].strides[0] == size && plan->shape[0] * size >= WHOLE_ROW_BYTES;
+    return plan->operands[ACLOP_GATHER_INDEX].strides[0] == 0 &&
+           plan->operands[ACLOP_GATHER_RESULT].strides[0] == size &&
+           plan->operands[ACLOP_GATHER_SOURCE].strides[0] == size &&
+           plan->shape[0] * size >= WHOLE_ROW_BYTES;
 }
 
 bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
@@ -183,12 +199,19 @@ bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
     aclop_cursor_begin_in_step(&source, box, ACLOP_GATHER_SOURCE);
     const bool whole_rows = aclop_takes_whole_rows(box);
     const bool has_gaps = result.strides[0] != result.size;
-    const bool needs_staging = has_gaps || index.dtype != ACLOP_U16 || index.strides[0] != index.size;
+    const bool needs_staging =
+        has_gaps || index.dtype != ACLOP_U16 || index.strides[0] != index.size;
     const int64_t most = whole_rows ? TILE * box->shape[0] : needs_staging ? TILE : INT64_MAX;
     for (int64_t left = aclop_volume(box, box->shape); left > 0;) {
         struct staging staging;
         aclop_piece indices = aclop_cursor_take(&index, most);
-        struct fetch fetch = {.result = aclop_cursor_take(&result, most).grid, .source = aclop_cursor_take(&source, most).grid, .rows = indices.rows, .columns = indices.columns, .stride = lookup->stride, .length = lookup->allowed.highest + 1, .large = lookup->large};
+        struct fetch fetch = {.result = aclop_cursor_take(&result, most).grid,
+                              .source = aclop_cursor_take(&source, most).grid,
+                              .rows = indices.rows,
+                              .columns = indices.columns,
+                              .stride = lookup->stride,
+                              .length = lookup->allowed.highest + 1,
+                              .large = lookup->large};
         indices.columns = whole_rows ? 1 : indices.columns;
         if (!find_positions(indices, index.dtype, lookup->allowed, &staging, &fetch.positions)) {
             return false;

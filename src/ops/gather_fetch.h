@@ -8,7 +8,8 @@
 #include "core/plan.h"
 #include "core/range.h"
 
-/* The plan's operands. INDEX holds i32 or i64 indices, or u16 positions that are checked already. */
+/* The plan's operands. INDEX holds i32 or i64 indices, or u16 positions that are checked already.
+ */
 enum { ACLOP_GATHER_RESULT, ACLOP_GATHER_INDEX, ACLOP_GATHER_SOURCE, ACLOP_GATHER_OPERANDS };
 
 typedef struct aclop_lookup {

@@ -18,7 +18,8 @@ struct locating {
 };
 
 /* All but the test that an index fits 16 bits is done in 16 bits, four times as many at once. */
-ACLOP_INLINE bool locate_some(aclop_range allowed, aclop_dtype dtype, const char *restrict indices, int64_t count, char *restrict positions) {
+ACLOP_INLINE bool locate_some(aclop_range allowed, aclop_dtype dtype, const char *restrict indices,
+                              int64_t count, char *restrict positions) {
     const uint16_t length = (uint16_t)(allowed.highest + 1);
     uint64_t biased_bits = 0;
     int16_t least = 0;
@@ -47,10 +48,13 @@ ACLOP_INLINE bool locate_as(aclop_isa_level isa, aclop_dtype dtype, struct locat
             aclop_store_line(isa, job.positions + 2 * done + at, lines + at, job.stream);
         }
     }
-    return allowed && locate_some(job.allowed, dtype, job.indices + done * size, job.count - done, job.positions + 2 * done);
+    return allowed && locate_some(job.allowed, dtype, job.indices + done * size, job.count - done,
+                                  job.positions + 2 * done);
 }
 
-ACLOP_PER_ISA(locators, (const struct locating *job, bool *allowed), *allowed = job->dtype == ACLOP_I32 ? locate_as(isa, ACLOP_I32, *job) : locate_as(isa, ACLOP_I64, *job));
+ACLOP_PER_ISA(locators, (const struct locating *job, bool *allowed),
+              *allowed = job->dtype == ACLOP_I32 ? locate_as(isa, ACLOP_I32, *job)
+                                                 : locate_as(isa, ACLOP_I64, *job));
 
 static bool locate(const struct locating *job) {
     bool allowed = false;
@@ -58,7 +62,8 @@ static bool locate(const struct locating *job) {
     return allowed;
 }
 
-bool aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count, char *positions) {
+bool aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count,
+                  char *positions) {
     return locate(&(struct locating){allowed, dtype, indices, positions, count, false});
 }
 
@@ -77,18 +82,22 @@ static void sweep_part(void *context, int64_t task, int worker) {
     const int64_t end = aclop_min(sweep->count, (task + 1) * TASK_LENGTH);
     aclop_cursor cursor;
     aclop_cursor_begin_row_major(&cursor, sweep->index, task * TASK_LENGTH);
-    for (int64_t at = task * TASK_LENGTH, count = 0; at < end && !sweep->failed[worker]; at += count) {
+    for (int64_t at = task * TASK_LENGTH, count = 0; at < end && !sweep->failed[worker];
+         at += count) {
         _Alignas(ACLOP_LINE) int64_t staged[CHUNK];
         count = aclop_min(aclop_max(CHUNK, aclop_cursor_run(&cursor) & -CHUNK), end - at);
         const void *indices = aclop_cursor_view(&cursor, count, dtype, staged);
-        if (sweep->positions ? !locate(&(struct locating){sweep->allowed, dtype, indices, sweep->positions + 2 * at, count, stream}) : !aclop_all_within(sweep->allowed, dtype, indices, count)) {
+        if (sweep->positions ? !locate(&(struct locating){sweep->allowed, dtype, indices,
+                                                          sweep->positions + 2 * at, count, stream})
+                             : !aclop_all_within(sweep->allowed, dtype, indices, count)) {
             sweep->failed[worker] = true;
         }
     }
     aclop_end_streaming();
 }
 
-bool aclop_check_indices(aclop_range allowed, const aclop_tensor *index, char *positions, int threads) {
+bool aclop_check_indices(aclop_range allowed, const aclop_tensor *index, char *positions,
+                         int threads) {
     struct sweep sweep = {allowed, index, aclop_count_of(index), positions, {false}};
     const int workers = aclop_worker_count(threads, sweep.count, aclop_size_of(index->dtype));
     aclop_run_tasks(workers, (sweep.count - 1) / TASK_LENGTH + 1, sweep_part, &sweep);

@@ -9,11 +9,14 @@ static inline bool aclop_is_short_axis(aclop_range allowed) {
     return allowed.highest <= INT16_MAX;
 }
 
-/* Wraps count i32 or i64 indices on a short axis into u16 positions. False if one is not allowed. */
-bool aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count, char *positions);
+/* Wraps count i32 or i64 indices on a short axis into u16 positions. False if one is not allowed.
+ */
+bool aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count,
+                  char *positions);
 
 /* Checks a whole tensor. On a short axis, positions may be a line-aligned array to receive them
  * in row-major order; otherwise it is NULL. */
-bool aclop_check_indices(aclop_range allowed, const aclop_tensor *index, char *positions, int threads);
+bool aclop_check_indices(aclop_range allowed, const aclop_tensor *index, char *positions,
+                         int threads);
 
 #endif

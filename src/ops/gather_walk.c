@@ -79,7 +79,8 @@ static void plan_panels(struct walk *walk, int64_t limit) {
         columns *= plan->shape[axis];
     }
     const int64_t width = aclop_min(PANEL_BYTES, limit) / length / ACLOP_LINE * ACLOP_LINE / size;
-if (axis == plan->rank || width == 0 || columns <= width || plan->shape[axis] < length / 4 || aclop_takes_whole_rows(plan)) {
+    if (axis == plan->rank || width == 0 || columns <= width || plan->shape[axis] < length / 4 ||
+        aclop_takes_whole_rows(plan)) {
         return;
     }
     walk->still_axis = axis;
@@ -89,7 +90,8 @@ if (axis == plan->rank || width == 0 || columns <= width || plan->shape[axis] < 
 }
 
 static int count_workers(const aclop_gathering *gathering) {
-    return aclop_worker_count(gathering->threads, aclop_count_of(&gathering->result), 2 * aclop_size_of(gathering->self.dtype));
+    return aclop_worker_count(gathering->threads, aclop_count_of(&gathering->result),
+                              2 * aclop_size_of(gathering->self.dtype));
 }
 
 static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
@@ -98,8 +100,14 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     const int workers = count_workers(gathering);
     aclop_tensor source = gathering->self;
     source.strides[gathering->axis] = 0;
-    *walk = (struct walk){.lookup = {gathering->allowed, aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size, count >= ACLOP_CORE_CACHE / (2 * size)}, .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
-    aclop_plan_walk(&walk->plan, (const aclop_tensor *[]){&gathering->result, &gathering->index, &source}, ACLOP_GATHER_OPERANDS);
+    *walk = (struct walk){
+        .lookup = {gathering->allowed,
+                   aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size,
+                   count >= ACLOP_CORE_CACHE / (2 * size)},
+        .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
+    aclop_plan_walk(&walk->plan,
+                    (const aclop_tensor *[]){&gathering->result, &gathering->index, &source},
+                    ACLOP_GATHER_OPERANDS);
     plan_panels(walk, gathering->scratch_limit / workers);
     if (walk->panel_bytes == 0) {
         aclop_grow_box(&walk->plan, walk->box_shape, aclop_task_length(count, workers));
@@ -110,7 +118,8 @@ static bool walk_all(const aclop_gathering *gathering) {
     const int workers = count_workers(gathering);
     struct walk walk;
     plan_walk(&walk, gathering);
-    char *scratch = walk.panel_bytes > 0 ? malloc((size_t)(workers * walk.panel_bytes + ACLOP_LINE)) : NULL;
+    char *scratch =
+        walk.panel_bytes > 0 ? malloc((size_t)(workers * walk.panel_bytes + ACLOP_LINE)) : NULL;
     walk.panels = aclop_align_to_line(scratch);
     aclop_run_tasks(workers, aclop_box_count(&walk.plan, walk.box_shape), gather_box, &walk);
     free(scratch);
@@ -118,7 +127,8 @@ static bool walk_all(const aclop_gathering *gathering) {
 }
 
 static void narrow(aclop_tensor *tensor, int axis, int64_t first, int64_t extent) {
-    tensor->data = (char *)tensor->data + first * tensor->strides[axis] * aclop_size_of(tensor->dtype);
+    tensor->data =
+        (char *)tensor->data + first * tensor->strides[axis] * aclop_size_of(tensor->dtype);
     tensor->shape[axis] = extent;
 }
 
@@ -171,7 +181,8 @@ bool aclop_gather_elements(const aclop_gathering *gathering) {
     /* Where the limit leaves no room for all the positions, a leading part of them is kept. */
     struct walk walk;
     plan_walk(&walk, gathering);
-    const int64_t room = gathering->scratch_limit - count_workers(gathering) * walk.panel_bytes - 2 * ACLOP_LINE;
+    const int64_t room =
+        gathering->scratch_limit - count_workers(gathering) * walk.panel_bytes - 2 * ACLOP_LINE;
     int axis = 0;
     while (distinct.shape[axis] == 1) {
         axis++;
@@ -183,5 +194,7 @@ bool aclop_gather_elements(const aclop_gathering *gathering) {
         return check_and_walk(*gathering, kept > 0 ? kept * slice_bytes + ACLOP_LINE : 0);
     }
     const aclop_gathering rest = part_of(*gathering, axis, kept, extent - kept);
-    return check_part(&rest, NULL) && check_and_walk(part_of(*gathering, axis, 0, kept), kept * slice_bytes + ACLOP_LINE) && walk_all(&rest);
+    return check_part(&rest, NULL) &&
+           check_and_walk(part_of(*gathering, axis, 0, kept), kept * slice_bytes + ACLOP_LINE) &&
+           walk_all(&rest);
 }

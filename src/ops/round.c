@@ -15,8 +15,8 @@
     (ABS(scaled) >= _Generic(s, float : 0x1p24F, double : 0x1p53) ? s : (rounded))
 
 ACLOP_FLOAT_KERNELS(to_integer, 1, RINT(s));
-ACLOP_FLOAT_KERNELS(guarded_up, 1, GUARDED(s * v, RINT(s * v) / v));
-ACLOP_FLOAT_KERNELS(guarded_few_up, 1, GUARDED(s * v, QUICK_DIVIDE(RINT(s * v), v)));
+ACLOP_FLOAT_KERNELS(guarded_up, 1, GUARDED(s *v, RINT(s *v) / v));
+ACLOP_FLOAT_KERNELS(guarded_few_up, 1, GUARDED(s *v, QUICK_DIVIDE(RINT(s *v), v)));
 ACLOP_FLOAT_KERNELS(guarded_down, 1, GUARDED(s / v, RINT(s / v) * v));
 ACLOP_FLOAT_KERNELS(plain_up, 1, RINT(s *v) / v);
 ACLOP_FLOAT_KERNELS(plain_down, 1, RINT(s / v) * v);
@@ -40,8 +40,8 @@ static void choose_guarded(int64_t decimals, aclop_job *job) {
     const uint64_t digits = aclop_magnitude(decimals);
     job->dtype = digits > FLT_MAX_10_EXP ? ACLOP_F64 : job->dtype;
     if (decimals > 0 && decimals <= ACLOP_QUICK_DIVISION_DIGITS) {
-job->kernel = guarded_few_up[job->dtype];
-} else if (digits <= DBL_MAX_10_EXP) {
+        job->kernel = guarded_few_up[job->dtype];
+    } else if (digits <= DBL_MAX_10_EXP) {
         job->kernel = (decimals > 0 ? guarded_up : guarded_down)[job->dtype];
     } else {
         job->kernel = decimals < 0               ? vanished_f64

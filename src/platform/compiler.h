@@ -16,9 +16,12 @@
 #define ACLOP_GNU_C 1
 /* For code that must take on its caller's instruction set and constant arguments. */
 #define ACLOP_INLINE static inline __attribute__((always_inline))
+/* For a rare path, whose stack frame its caller should not pay for. */
+#define ACLOP_OUT_OF_LINE __attribute__((noinline))
 #define ACLOP_PRINTF(format_at, first_at) __attribute__((format(__printf__, format_at, first_at)))
 #else
 #define ACLOP_GNU_C 0
+#define ACLOP_OUT_OF_LINE
 #define ACLOP_INLINE static inline
 #define ACLOP_PRINTF(format_at, first_at)
 #endif
