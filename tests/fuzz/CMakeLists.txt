@@ -11,3 +11,13 @@ target_link_options(aclop PUBLIC -fsanitize=fuzzer-no-link)
 
 add_executable(fuzz_operators fuzz_operators.c)
 target_link_libraries(fuzz_operators PRIVATE aclop_oracle -fsanitize=fuzzer)
+
+get_target_property(command_sources aclop_command SOURCES)
+list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+add_executable(fuzz_arguments fuzz_arguments.c ${command_sources})
+add_executable(fuzz_npy fuzz_npy.c)
+foreach(target IN ITEMS fuzz_arguments fuzz_npy)
+  target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
+  target_link_libraries(${target} PRIVATE aclop -fsanitize=fuzzer)
+endforeach()

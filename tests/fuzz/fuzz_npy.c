@@ -1,8 +1,8 @@
 /* Feeds arbitrary bytes to the .npy reader. What it accepts must survive being saved and loaded.
  *
- *   CC=clang CFLAGS="-g -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all" \
+ *   CC=clang CFLAGS="-g -fsanitize=address,undefined -fno-sanitize-recover=all" \
  *       cmake -B build-fuzz -DACLOP_FUZZ=ON && cmake --build build-fuzz --target fuzz_npy
- *   cp -r tests/porting/data build-fuzz/corpus && cd build-fuzz && tests/cli/fuzz_npy corpus
+ *   cp -r tests/porting/data build-fuzz/corpus && cd build-fuzz && tests/fuzz/fuzz_npy corpus
  *
  * It writes two scratch files in the current folder. */
 #include <aclop/aclop.h>

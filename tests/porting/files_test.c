@@ -4,8 +4,8 @@
 static float one_to_six[] = {1, 2, 3, 4, 5, 6};
 
 static void assert_loads_as(const char *source, aclop_tensor wanted) {
-    aclop_tensor tensor = load(source);
-    assert_same_tensor(&tensor, &wanted);
+    aclop_tensor tensor = load_file(source);
+    assert_true(same_elements(&tensor, &wanted));
     aclop_tensor_free(&tensor);
 }
 
@@ -20,11 +20,11 @@ static void raw_files_match_numpy(void **state) {
 
     aclop_tensor tensor = {0};
     assert_ok(aclop_load_raw(DATA "f32.bin", ACLOP_F32, 2, matrix.shape, &tensor));
-    assert_same_tensor(&tensor, &matrix);
+    assert_true(same_elements(&tensor, &matrix));
     aclop_tensor_free(&tensor);
     const aclop_tensor like = aclop_matrix(NULL, ACLOP_F32, 2, 3);
     assert_ok(aclop_load_like(DATA "f32.bin", &like, &tensor));
-    assert_same_tensor(&tensor, &matrix);
+    assert_true(same_elements(&tensor, &matrix));
     aclop_tensor_free(&tensor);
 
     const aclop_tensor empty = aclop_vector(NULL, ACLOP_I16, 0);

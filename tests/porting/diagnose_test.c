@@ -5,9 +5,9 @@ static aclop_tensor self, a, b;
 
 static int load_inputs(void **state) {
     (void)state;
-    self = load(DATA "self.npy");
-    a = load(DATA "a.npy");
-    b = load(DATA "b.npy");
+    self = load_file(DATA "self.npy");
+    a = load_file(DATA "a.npy");
+    b = load_file(DATA "b.npy");
     return 0;
 }
 
@@ -20,7 +20,7 @@ static int free_inputs(void **state) {
 }
 
 static aclop_diagnosis diagnose(aclop_call call, const char *source) {
-    aclop_tensor actual = load(source);
+    aclop_tensor actual = load_file(source);
     aclop_diagnosis diagnosis;
     assert_ok(aclop_diagnose(&call, &actual, &diagnosis, &(aclop_options){.threads = 2}));
     aclop_tensor_free(&actual);
@@ -43,7 +43,7 @@ static void peers_are_recognised(void **state) {
 
 static void a_recipe_that_refuses_does_not_match(void **state) {
     (void)state;
-    aclop_tensor index = load(DATA "index_negative.npy");
+    aclop_tensor index = load_file(DATA "index_negative.npy");
     const aclop_diagnosis found =
         diagnose(aclop_gather_call(&self, 1, &index), DATA "gather_numpy.npy");
     assert_string_equal(found.recipes, "reference, stepwise, fused");

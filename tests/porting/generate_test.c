@@ -14,9 +14,9 @@ static aclop_generator between(double low, double high) {
 }
 
 static void assert_generates(const char *path, aclop_generator generator) {
-    aclop_tensor wanted = load(path);
+    aclop_tensor wanted = load_file(path);
     aclop_tensor got = generate(wanted.dtype, wanted.shape[0], generator);
-    assert_same_tensor(&got, &wanted);
+    assert_true(same_elements(&got, &wanted));
     aclop_tensor_free(&got);
     aclop_tensor_free(&wanted);
 }

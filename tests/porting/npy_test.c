@@ -3,7 +3,7 @@
 
 static void assert_counts_up(const char *source, aclop_dtype dtype, int rank,
                              const int64_t *shape) {
-    aclop_tensor tensor = load(source);
+    aclop_tensor tensor = load_file(source);
     assert_int_equal(tensor.dtype, dtype);
     assert_int_equal(tensor.rank, rank);
     assert_memory_equal(tensor.shape, shape, (size_t)rank * sizeof *shape);
@@ -93,7 +93,7 @@ static void large_big_endian_fortran_files_are_transposed(void **state) {
                        "{'descr': '>i8', 'fortran_order': True, 'shape': (%d, %d, %d)}", n[0], n[1],
                        n[2]);
         write_npy(header, 0, bytes, (size_t)count * 8);
-        aclop_tensor tensor = load("made.npy");
+        aclop_tensor tensor = load_file("made.npy");
         int right = 0;
         for (int i = 0; i < count; i++) {
             right += ((const int64_t *)tensor.data)[i] == i;

@@ -64,7 +64,7 @@ static void a_decimal_comma_changes_nothing(void **state) {
         skip();
     }
     a_failure_reads_in_full(state);
-    aclop_tensor tensor = load(DATA "empty_long_header.npy"); /* its extents reach 1000 */
+    aclop_tensor tensor = load_file(DATA "empty_long_header.npy"); /* its extents reach 1000 */
     assert_ok(aclop_save("german.npy", &tensor));
     assert_same_file("german.npy", DATA "empty_long_header.npy");
     aclop_tensor_free(&tensor);

@@ -45,25 +45,25 @@ static element judge(float a, float e, aclop_rule_kind kind, double rms) {
     return x;
 }
 
-static float special(uint64_t *random) {
+static float special(random_source *random) {
     static const float values[] = {0, -0.0F, 0x1p-149F, INFINITY, -INFINITY, NAN};
-    return values[next_random(random) % COUNT_OF(values)];
+    return values[random_below(random, COUNT_OF(values))];
 }
 
 /* From a few faults among identical tiles to errors everywhere, with or without special values. */
-static void draw(sample *s, uint64_t *random) {
-    s->count = 2 * (1 + (int)(next_random(random) % (LONGEST / 2)));
-    const uint32_t rarity = 1U << next_random(random) % 11;
-    const uint32_t widest = 1 + next_random(random) % 24;
-    const bool specials = next_random(random) % 2;
+static void draw(sample *s, random_source *random) {
+    s->count = 2 * (1 + random_below(random, LONGEST / 2));
+    const int rarity = 1 << random_below(random, 11);
+    const int widest = 1 + random_below(random, 24);
+    const bool specials = one_in(random, 2);
     for (int i = 0; i < s->count; i++) {
-        const float mantissa = (float)(next_random(random) % 2001) / 1000 - 1;
-        float e = ldexpf(mantissa, -(int)(next_random(random) % 8));
-        e = specials && next_random(random) % 50 == 0 ? special(random) : e;
+        const float mantissa = (float)random_below(random, 2001) / 1000 - 1;
+        float e = ldexpf(mantissa, -random_below(random, 8));
+        e = specials && one_in(random, 50) ? special(random) : e;
         s->actual[i] = s->expected[i] = e;
-        if (next_random(random) % rarity == 0) {
-            const float error = ldexpf(1, (int)(next_random(random) % widest) - 28);
-            s->actual[i] = specials && next_random(random) % 50 == 0 ? special(random) : e + error;
+        if (one_in(random, rarity)) {
+            const float error = ldexpf(1, random_below(random, widest) - 28);
+            s->actual[i] = specials && one_in(random, 50) ? special(random) : e + error;
         }
     }
 }
@@ -120,11 +120,11 @@ static void check_largest(const aclop_comparison *c, const element *x, int count
 }
 
 static void check_failures(const aclop_comparison *c, element *x, int count) {
-    int first = 0;
-    while (first < count && !x[first].fails) {
-        first++;
+    int earliest = 0;
+    while (earliest < count && !x[earliest].fails) {
+        earliest++;
     }
-    assert_true(first == count || position(&c->first_failure) == first);
+    assert_true(earliest == count || position(&c->first_failure) == earliest);
     assert_int_equal(c->worst_count, c->failed < 5 ? c->failed : 5);
     for (int place = 0; place < c->worst_count; place++) {
         int worst = 0;
@@ -174,7 +174,7 @@ static void floats_agree_with_the_model(void **state) {
     static sample s;
     static char room[sizeof s.actual + 1];
     static double wide[LONGEST];
-    uint64_t random = 1;
+    random_source random = {.seed = 1};
     for (int trial = 0; trial < TRIALS; trial++) {
         draw(&s, &random);
         const aclop_rule_kind kind = (aclop_rule_kind)(trial % 5);
@@ -204,7 +204,7 @@ static void floats_agree_with_the_model(void **state) {
 static void integers_agree_with_the_model(void **state) {
     (void)state;
     enum { COUNT = 600 };
-    uint64_t random = 2;
+    random_source random = {.seed = 2};
     for (aclop_dtype dtype = ACLOP_U8; dtype <= ACLOP_I64; dtype++) {
         static int64_t room[2][COUNT];
         aclop_tensor actual = aclop_matrix(room[0], dtype, COUNT / 2, 2);
@@ -212,8 +212,8 @@ static void integers_agree_with_the_model(void **state) {
         const int lowest = aclop_dtype_is_signed(dtype) ? -128 : 0;
         element x[COUNT];
         for (int i = 0; i < COUNT; i++) {
-            const int e = lowest + (int)(next_random(&random) % 256);
-            const int a = next_random(&random) % 9 ? e : lowest + (int)(next_random(&random) % 256);
+            const int e = lowest + random_below(&random, 256);
+            const int a = random_below(&random, 9) ? e : lowest + random_below(&random, 256);
             assert_ok(aclop_set(&actual, (int64_t[]){i / 2, i % 2}, aclop_int(a)));
             assert_ok(aclop_set(&expected, (int64_t[]){i / 2, i % 2}, aclop_int(e)));
             const double error = fabs((double)a - e);
