@@ -56,8 +56,8 @@ static status_set compute_gather(const call *made, const aclop_tensor *result) {
 }
 
 /* Now and then, a wild plan gets one index that is just outside, or far outside. */
-static void fill_indices(const aclop_tensor *index, const plan *wanted, int extent,
-                         random_source *random) {
+static void fill_indices(const aclop_tensor *index, const plan *wanted, random_source *random) {
+    int extent = wanted->dim_extent;
     int lowest = wanted->numerics == ACLOP_TORCH || one_in(random, 3) ? 0 : -extent;
     for (cursor c = first(index); c.left > 0; advance(&c)) {
         store(index, c.at, (uint64_t)random_between(random, lowest, extent - 1));
@@ -86,7 +86,7 @@ static void stage_gather(call *made, const plan *wanted, random_source *random) 
     made->inputs[0] = scene_tensor(&made->memory, random, self, wanted->layouts[0]);
     made->inputs[1] = scene_tensor(&made->memory, random, index, wanted->layouts[1]);
     fill_random(&made->inputs[0], random, true);
-    fill_indices(&made->inputs[1], wanted, (int)wanted->dim_extent, random);
+    fill_indices(&made->inputs[1], wanted, random);
 }
 
 const operator_model gather_model = {

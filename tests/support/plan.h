@@ -26,8 +26,8 @@ typedef struct plan {
     unsigned out_layout;
     destination to;
     aclop_dtype other_dtype;
-    int dim;            /* for gather */
-    int64_t dim_extent; /* of self */
+    int dim;        /* for gather */
+    int dim_extent; /* of self */
     aclop_numerics numerics;
     int threads;
     bool wild; /* the scalar or an element may be one that the operator refuses */
