@@ -29,10 +29,9 @@ static uint64_t sign_for(uint32_t input, aclop_dtype result) {
     return is_nan ? 0 : UINT64_C(1) << (8 * size_of(result) - 1);
 }
 
-static void expect(uint64_t actual, uint64_t expected, uint32_t block, uint32_t position) {
+static void expect(uint32_t input, uint64_t actual, uint64_t expected) {
     if (actual != expected) {
-        fail_msg("input %04x %04x gives %x, not %x", (unsigned)block, (unsigned)position,
-                 (unsigned)actual, (unsigned)expected);
+        fail_msg("%#x gives %#x, not %#x", (unsigned)input, (unsigned)actual, (unsigned)expected);
     }
 }
 
@@ -44,27 +43,46 @@ static void narrow_every_float(void **state) {
         assert_ok(aclop_copy(&source, &out));
         for (uint32_t i = 0; i < BLOCK; i++) {
             uint64_t expected = converted(ACLOP_F32, dtype, floats[0][i]);
-            expect(half_results[0][i], expected, block, i);
-            expect(half_results[1][i], expected ^ sign_for(floats[0][i], dtype), block + BLOCK / 2,
-                   i);
+            expect(floats[0][i], half_results[0][i], expected);
+            expect(floats[1][i], half_results[1][i], expected ^ sign_for(floats[0][i], dtype));
         }
     }
 }
 
-static void round_every_float(void **state) {
-    int64_t decimals = *(int64_t *)*state;
+static void check_round(const aclop_tensor *self, int64_t decimals) {
     formula_context context = {.dtype = ACLOP_F32};
     round_model.prepare(aclop_int(decimals), &context);
     aclop_tensor out = aclop_matrix(float_results, ACLOP_F32, 2, BLOCK);
+    assert_ok(aclop_round_out(self, decimals, &out, NULL));
+    for (uint32_t i = 0; i < BLOCK; i++) {
+        uint64_t expected;
+        round_model.formula(&context, &(uint64_t){floats[0][i]}, &expected);
+        expect(floats[0][i], float_results[0][i], expected);
+        expect(floats[1][i], float_results[1][i], expected ^ sign_for(floats[0][i], ACLOP_F32));
+    }
+}
+
+static void round_every_float(void **state) {
     for (uint32_t block = 0; block < BLOCK / 2; block += block_step) {
         aclop_tensor self = floats_of_block(block);
-        assert_ok(aclop_round_out(&self, decimals, &out, NULL));
-        for (uint32_t i = 0; i < BLOCK; i++) {
-            uint64_t expected;
-            round_model.formula(&context, &(uint64_t){floats[0][i]}, &expected);
-            expect(float_results[0][i], expected, block, i);
-            expect(float_results[1][i], expected ^ sign_for(floats[0][i], ACLOP_F32),
-                   block + BLOCK / 2, i);
+        check_round(&self, *(int64_t *)*state);
+    }
+}
+
+/* Unscaling need not be a true division, so try each whole number that it can be given. */
+static void round_every_quotient(void **state) {
+    (void)state;
+    double power = 1;
+    for (int decimals = 1; decimals <= 10; decimals++) {
+        power *= 10;
+        for (uint32_t block = 0; block < (1 << 24) / BLOCK; block += block_step) {
+            for (uint32_t i = 0; i < BLOCK; i++) {
+                double quotient = (block * BLOCK + i) / power;
+                floats[0][i] = (uint32_t)float_bits(ACLOP_F32, quotient);
+                floats[1][i] = (uint32_t)float_bits(ACLOP_F32, -quotient);
+            }
+            aclop_tensor self = aclop_matrix(floats, ACLOP_F32, 2, BLOCK);
+            check_round(&self, decimals);
         }
     }
 }
@@ -85,7 +103,7 @@ static void add_every_pair_of_halves(void **state) {
         for (uint32_t i = 0; i < BLOCK; i++) {
             uint64_t expected;
             add_relu_model.formula(&context, (uint64_t[]){block, i}, &expected);
-            expect(half_results[0][i], expected, block, i);
+            expect(block << 16 | i, half_results[0][i], expected);
         }
     }
 }
@@ -101,6 +119,7 @@ int main(int argc, char **argv) {
         {"round_to_hundreds", round_every_float, .initial_state = &(int64_t){-2}},
         {"round_to_units", round_every_float, .initial_state = &(int64_t){0}},
         {"round_to_hundredths", round_every_float, .initial_state = &(int64_t){2}},
+        {"round_quotients", round_every_quotient, .initial_state = NULL},
         {"add_relu", add_every_pair_of_halves, .initial_state = NULL},
     };
     cmocka_set_test_filter(argv[1]);

@@ -12,8 +12,9 @@ static bool check_scripted_call(random_source *random) {
         return check_silent_call(&made);
     }
     const operator_model *model = all_models[choice];
-    if (one_in(random, 8)) {
-        /* Separate buffers of many tiles, whose ends AddressSanitizer guards. */
+    /* Separate buffers of many tiles, whose ends AddressSanitizer guards. These calls are slow, so
+     * the fuzzer is not given this choice: it would make little else. */
+    if (random_bits(random) % 32 == 0) {
         plan wanted = random_plan(model, random, INT64_C(4) << random_below(random, 12));
         call made = stage(model, &wanted, random);
         return check_call(&made, NULL);

@@ -36,7 +36,8 @@ static const example examples[] = {
 
 /* Each axis, each element size, whole rows, and axes on both sides of what 16 bits can index. */
 static const plan large_plans[] = {
-    {ACLOP_F32, 2, {1031, 2063}, .dim = 1, .dim_extent = 2069, .threads = 1},
+    {ACLOP_F32, 2, {531, 2063}, .dim = 1, .dim_extent = 2069, .threads = 1},
+    {ACLOP_I8, 2, {1103, 2003}, .dim = 0, .dim_extent = 301, .threads = 1},
     {ACLOP_F32, 2, {1031, 1061}, .dim = 0, .dim_extent = 2069, .threads = 3},
     {ACLOP_F16,
      2,
@@ -63,10 +64,9 @@ static const plan large_plans[] = {
      .dim = 1,
      .dim_extent = 1300,
      .threads = 2},
-    {ACLOP_I64, 2, {9, 70001}, .dim = 1, .dim_extent = 65536, .threads = 4},
-    {ACLOP_I32, 2, {9, 70001}, .dim = 1, .dim_extent = 65537, .threads = 4},
-    {ACLOP_I16, 2, {40001, 19}, .dim = 0, .dim_extent = 65536, .threads = 2},
-    {ACLOP_F32, 2, {40001, 19}, .dim = 0, .dim_extent = 65537, .threads = 2},
+    {ACLOP_I64, 2, {9, 50001}, .dim = 1, .dim_extent = 32768, .threads = 4},
+    {ACLOP_I16, 2, {20001, 19}, .dim = 0, .dim_extent = 32767, .threads = 2},
+    {ACLOP_F32, 2, {20001, 19}, .dim = 0, .dim_extent = 65537, .threads = 2},
     {ACLOP_F32, 1, {900001}, .dim = 0, .dim_extent = 1000003, .threads = 5},
     {ACLOP_F64, 2, {2053, 523}, {DENSE, COLUMN}, .dim = 0, .dim_extent = 1000, .threads = 6},
     {ACLOP_F32, 2, {1031, 1061}, {TRANSPOSED, ROW}, .dim = 1, .dim_extent = 997, .threads = 2},
@@ -100,14 +100,61 @@ static void gathers_across_many_rows_match_the_oracle(void **state) {
     }
 }
 
-static void a_bad_last_index_leaves_a_large_out_as_it_was(void **state) {
+/* Short axes have their indices narrowed to 16 bits, with or without a sign. */
+static void the_ends_of_the_range_hold_on_axes_of_any_length(void **state) {
     (void)state;
-    for (int dim = 0; dim < 2; dim++) {
-        plan wanted = {ACLOP_F32, 2, {1001, 703}, .dim = dim, .dim_extent = 500, .threads = 4};
+    static const int lengths[] = {256, 32767, 32768, 32769, 65535, 65536, 65537};
+    random_source random = {0};
+    for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
+        const int n = lengths[i / 2];
+        const int indices[] = {n - 1, -n, -1, n, -n - 1, 65536, -65537};
+        for (size_t j = 0; j < COUNT_OF(indices); j++) {
+            plan wanted = {
+                ACLOP_I16, 1, {4500}, .to = i % 2 ? TO_VIEW : TO_RESULT, .dim_extent = n};
+            wanted.layouts[1] = one_in(&random, 2) ? CONVERTED : DENSE;
+            call made = stage(&gather_model, &wanted, &random);
+            store(&made.inputs[1], (int64_t[]){random_below(&random, 4500)}, (uint64_t)indices[j]);
+            assert_true(check_call(&made, NULL));
+        }
+    }
+}
+
+/* Offsets may be narrowed too. Here the last row's, in elements or in words, is 2^16 or near it. */
+static void the_last_row_is_reached_at_any_offset(void **state) {
+    (void)state;
+    static const int lengths[] = {256, 257, 1024, 1025, 2048, 2049};
+    for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
+        plan wanted = {i % 2 ? ACLOP_U8 : ACLOP_F16, 2, {16, 256}, .dim_extent = lengths[i / 2]};
         call made = stage(&gather_model, &wanted, &(random_source){0});
-        store(&made.inputs[1], (int64_t[]){1000, 702}, 65536 + 7);
+        store(&made.inputs[1], origin, (uint64_t)wanted.dim_extent - 1);
         assert_true(check_call(&made, NULL));
-        assert_true(contains_all(aclop_last_error(), "[1000, 702]|65543"));
+    }
+}
+
+/* For bytes, the narrowed indices do not all fit the scratch, and are checked in two parts. */
+static void a_bad_index_at_either_end_leaves_a_large_out_as_it_was(void **state) {
+    (void)state;
+    static const struct {
+        plan wanted;
+        int64_t at[2];
+        const char *mentions;
+    } rows[] = {
+        {{ACLOP_F32, 2, {1001, 803}, .dim = 0, .dim_extent = 500, .threads = 4},
+         {1000, 802},
+         "[1000, 802]|65543"},
+        {{ACLOP_F64, 2, {701, 803}, .to = TO_RESULT, .dim_extent = 500, .threads = 4},
+         {700, 802},
+         "[700, 802]"},
+        {{ACLOP_U8, 2, {1103, 2003}, .dim = 1, .dim_extent = 50}, {1102, 2002}, "[1102, 2002]"},
+        {{ACLOP_U8, 2, {1103, 2003}, .dim = 1, .dim_extent = 50}, {0, 0}, "[0, 0]"},
+    };
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        call made = stage(&gather_model, &rows[i].wanted, &(random_source){0});
+        store(&made.inputs[1], rows[i].at, 65536 + 7);
+        scene_snapshot(&made.memory);
+        assert_refused(invoke(&made), ACLOP_ERR_INDEX, rows[i].mentions);
+        assert_true(scene_as_expected(&made.memory));
+        call_free(&made);
     }
 }
 
@@ -195,7 +242,9 @@ int main(void) {
                                   "gather.txt",  large_plans, COUNT_OF(large_plans)};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gathers_across_many_rows_match_the_oracle),
-        cmocka_unit_test(a_bad_last_index_leaves_a_large_out_as_it_was),
+        cmocka_unit_test(the_ends_of_the_range_hold_on_axes_of_any_length),
+        cmocka_unit_test(the_last_row_is_reached_at_any_offset),
+        cmocka_unit_test(a_bad_index_at_either_end_leaves_a_large_out_as_it_was),
         cmocka_unit_test(only_the_view_is_written),
         cmocka_unit_test(out_may_be_self_or_the_index),
         cmocka_unit_test(a_dimension_is_found_by_name),

@@ -106,6 +106,22 @@ static void every_power_of_ten_matches_the_oracle(void **state) {
     }
 }
 
+/* Each of these is alone in its call, since one that does not fit hides the rest. */
+static void integers_are_refused_from_the_last_tie_on(void **state) {
+    (void)state;
+    uint64_t half_unit = 5;
+    for (int decimals = -1; decimals >= -19; decimals--, half_unit *= 10) {
+        for (int choice = 0; choice < 24; choice++) {
+            aclop_dtype dtype = choice % 2 ? ACLOP_I32 : ACLOP_I64;
+            uint64_t halves = largest_integer(dtype) / half_unit - (uint64_t)(choice / 2 % 2);
+            uint64_t magnitude = halves * half_unit + (uint64_t)(choice / 4 % 3) - 1;
+            call made = {.inputs = {{&(uint64_t){0}, .dtype = dtype}}};
+            store(made.inputs, origin, choice < 12 ? magnitude : 0 - magnitude);
+            check_round(&made, decimals, ACLOP_REFERENCE);
+        }
+    }
+}
+
 static void an_overflow_in_the_last_element_leaves_a_large_tensor_as_it_was(void **state) {
     (void)state;
     plan wanted = {ACLOP_I64, 2, {1001, 1103}, .to = TO_SELF, .threads = 4};
@@ -121,6 +137,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_16_bit_float_matches_the_oracle),
         cmocka_unit_test(every_power_of_ten_matches_the_oracle),
+        cmocka_unit_test(integers_are_refused_from_the_last_tie_on),
         cmocka_unit_test(an_overflow_in_the_last_element_leaves_a_large_tensor_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) + run_operator_suite(&suite);
