@@ -1,4 +1,4 @@
-/* Elements as unsigned integers: their bits, and their place among the values of their dtype. */
+/* Elements as unsigned integers. */
 #ifndef ACLOP_PORTING_BITS_H
 #define ACLOP_PORTING_BITS_H
 
@@ -26,21 +26,6 @@ static inline uint64_t aclop_infinity_bits(aclop_dtype dtype) {
     case ACLOP_F32: return 0x7F800000;
     default: return UINT64_C(0x7FF0000000000000);
     }
-}
-
-typedef struct aclop_numbering {
-    uint64_t sign;       /* the sign bit */
-    uint64_t float_sign; /* the same for a float, whose negative values run backwards; else 0 */
-} aclop_numbering;
-
-static inline aclop_numbering aclop_numbering_of(aclop_dtype dtype) {
-    const uint64_t sign = aclop_sign_bit(dtype);
-    return (aclop_numbering){sign, aclop_is_float(dtype) ? sign : 0};
-}
-
-/* Numbers a dtype's values in ascending order, with zero, of either sign, at the sign bit. */
-ACLOP_INLINE uint64_t aclop_ordinal(uint64_t bits, aclop_numbering numbering) {
-    return bits & numbering.float_sign ? 2 * numbering.sign - bits : bits ^ numbering.sign;
 }
 
 #endif

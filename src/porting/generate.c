@@ -29,15 +29,12 @@ static double as_double(aclop_scalar scalar) {
 
 /* The value of a float dtype that is nearest to `value`, and then `steps` further up. */
 static double nearest_in(aclop_dtype dtype, double value, int steps) {
-    const size_t size = aclop_dtype_size(dtype);
     const uint64_t sign = aclop_sign_bit(dtype);
     uint64_t element;
     aclop_convert_elements(&element, dtype, &value, ACLOP_F64, 1);
-    const uint64_t ordinal =
-        aclop_ordinal(aclop_load_bits(&element, size, 0), aclop_numbering_of(dtype)) +
-        (uint64_t)(int64_t)steps;
-    aclop_store_integer(dtype, &element, 0,
-                        ordinal < sign ? sign | (sign - ordinal) : ordinal - sign);
+    const uint64_t bits = aclop_load_bits(&element, aclop_dtype_size(dtype), 0);
+    const uint64_t place = (bits & sign ? sign - (bits ^ sign) : sign + bits) + (uint64_t)steps;
+    aclop_store_integer(dtype, &element, 0, place < sign ? sign | (sign - place) : place - sign);
     aclop_convert_elements(&value, ACLOP_F64, &element, dtype, 1);
     return value;
 }

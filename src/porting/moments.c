@@ -1,47 +1,43 @@
 #include "porting/moments.h"
 
 #include "platform/isa.h"
-#include "porting/bits.h"
+#include "porting/sum.h"
 
 #include <math.h>
 
-ACLOP_INLINE double finite_or_zero(double value) {
-    return fabs(value) <= DBL_MAX ? value : 0;
+typedef struct tile_sums {
+    double actual_squares, expected_squares, products;
+} tile_sums;
+
+ACLOP_INLINE tile_sums sum_tile(const void *actual, const void *expected) {
+    const double squares = aclop_tile_dot(expected, expected);
+    if (actual == expected) {
+        return (tile_sums){squares, squares, squares};
+    }
+    return (tile_sums){aclop_tile_dot(actual, actual), squares, aclop_tile_dot(actual, expected)};
 }
 
-/* With `same` a constant, the compiler drops the sums that would repeat. */
+/* Most tiles need no cleaning, and finite sums prove it. */
 ACLOP_INLINE void add(aclop_moments *moments, const void *actual, const void *expected,
-                      int64_t length, bool same) {
-    double actual_squares[ACLOP_TILE];
-    double expected_squares[ACLOP_TILE];
-    double products[ACLOP_TILE];
-    int64_t finite = 0;
-    for (int64_t i = 0; i < length; i++) {
-        const double a = finite_or_zero(aclop_load_f64(actual, i)) * moments->actual_scale;
-        const double e = finite_or_zero(aclop_load_f64(expected, i)) * moments->expected_scale;
-        finite += fabs(aclop_load_f64(expected, i)) <= DBL_MAX;
-        actual_squares[i] = a * a;
-        expected_squares[i] = e * e;
-        products[i] = a * e;
+                      int64_t length) {
+    const bool plain =
+        length == ACLOP_TILE && moments->actual_scale == 1 && moments->expected_scale == 1;
+    tile_sums sums = plain ? sum_tile(actual, expected) : (tile_sums){0};
+    int64_t finite = length;
+    if (!plain || !isfinite(sums.actual_squares + sums.expected_squares)) {
+        double cleaned[2][ACLOP_TILE];
+        (void)aclop_tile_clean(actual, length, moments->actual_scale, cleaned[0]);
+        finite = aclop_tile_clean(expected, length, moments->expected_scale, cleaned[1]);
+        sums = sum_tile(cleaned[0], cleaned[1]);
     }
-    const double squares = aclop_tile_sum(expected_squares, length);
-    moments->expected_squares += squares;
-    moments->actual_squares += same ? squares : aclop_tile_sum(actual_squares, length);
-    moments->products += same ? squares : aclop_tile_sum(products, length);
+    moments->actual_squares += sums.actual_squares;
+    moments->expected_squares += sums.expected_squares;
+    moments->products += sums.products;
     moments->finite_expected += finite;
 }
 
-ACLOP_INLINE void add_either(aclop_moments *moments, const void *actual, const void *expected,
-                             int64_t length) {
-    if (actual == expected && moments->actual_scale == moments->expected_scale) {
-        add(moments, actual, expected, length, true);
-    } else {
-        add(moments, actual, expected, length, false);
-    }
-}
-
 ACLOP_PER_ISA(adders, (aclop_moments * sums, const void *a, const void *e, int64_t length),
-              add_either(sums, a, e, length));
+              add(sums, a, e, length));
 
 void aclop_moments_add(aclop_moments *moments, const void *actual, const void *expected,
                        int64_t length) {

@@ -86,7 +86,7 @@ aclop_status aclop_apply_rule(const aclop_rule *rule, aclop_comparison *comparis
     *limits = (aclop_limits){.atol = INFINITY,
                              .relative = INFINITY,
                              .ulps = applied.kind == ACLOP_RULE_ULP ? applied.ulps : UINT64_MAX,
-                             .same_bits = applied.kind == ACLOP_RULE_EXACT};
+                             .difference = applied.kind == ACLOP_RULE_EXACT ? 0 : UINT64_MAX};
     if (uses_tolerances(applied.kind)) {
         if (applied.kind != ACLOP_RULE_TOLERANCE && !has_tolerances(&applied)) {
             applied.rtol = defaults[dtype].rtol;

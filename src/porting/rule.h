@@ -10,7 +10,7 @@ typedef struct aclop_limits {
     double relative;       /* on the relative error */
     double relative_floor; /* added to that error's denominator */
     uint64_t ulps;
-    bool same_bits;
+    uint64_t difference; /* 0 if the bits must be the same */
 } aclop_limits;
 
 /* Checks a rule, which may be NULL, and fills in comparison's rule and ascend_limit for its

@@ -5,6 +5,7 @@
 #include "core/reader.h"
 #include "platform/isa.h"
 #include "porting/bits.h"
+#include "porting/sum.h"
 
 #include <math.h>
 
@@ -49,100 +50,114 @@ void aclop_tile_widen(aclop_tile *tile, const aclop_pair *pair) {
         aclop_side_read(&pair->expected, in->first, in->length, ACLOP_F64, tile->buffers[3]);
 }
 
+/* Defines measure_ulps_NAME. Each width has its own, since narrow lanes are several times faster.
+ * Flipping the sign bit, or for a negative float negating, puts the bits in the values' order. */
+#define MEASURE_ULPS(name, Bits)                                                                   \
+    ACLOP_INLINE Bits ordinal_##name(Bits bits, Bits sign, Bits float_sign) {                      \
+        return (Bits)(bits & float_sign ? 0U - bits : bits ^ sign);                                \
+    }                                                                                              \
+    ACLOP_INLINE void measure_ulps_##name(aclop_tile *tile, Bits sign, Bits float_sign) {          \
+        const aclop_tile_inputs in = tile->inputs;                                                 \
+        ACLOP_INDEPENDENT                                                                          \
+        for (int64_t i = 0; i < in.length; i++) {                                                  \
+            const Bits a = ordinal_##name(aclop_load_##name(in.actual_bits, i), sign, float_sign); \
+            const Bits e =                                                                         \
+                ordinal_##name(aclop_load_##name(in.expected_bits, i), sign, float_sign);          \
+            tile->keys[ACLOP_BY_ULPS][i] = (Bits)((a > e ? a : e) - (a > e ? e : a));              \
+        }                                                                                          \
+    }
+
+MEASURE_ULPS(u8, uint8_t)
+MEASURE_ULPS(u16, uint16_t)
+MEASURE_ULPS(u32, uint32_t)
+MEASURE_ULPS(u64, uint64_t)
+
+ACLOP_INLINE void measure_ulps(aclop_tile *tile, aclop_dtype dtype) {
+    const uint64_t sign = aclop_sign_bit(dtype);
+    const uint64_t float_sign = aclop_is_float(dtype) ? sign : 0;
+    switch (aclop_size_of(dtype)) {
+    case 1: measure_ulps_u8(tile, (uint8_t)sign, 0); break;
+    case 2: measure_ulps_u16(tile, (uint16_t)sign, (uint16_t)float_sign); break;
+    case 4: measure_ulps_u32(tile, (uint32_t)sign, (uint32_t)float_sign); break;
+    default: measure_ulps_u64(tile, sign, float_sign); break;
+    }
+}
+
+/* With `condition ? value : 0`, GCC branches round the reductions and does not vectorise. */
+ACLOP_INLINE uint64_t only_if(bool condition, uint64_t value) {
+    return value & (0 - (uint64_t)condition);
+}
+
+/* One element's keys, and a word that is not 0 if its bits differ. */
+typedef struct errors {
+    uint64_t absolute, relative, ulps, failure, differs;
+} errors;
+
+ACLOP_INLINE errors integer_errors(double e, uint64_t error) {
+    const double relative = (double)error / fabs(e);
+    return (errors){error, only_if(error != 0, aclop_f64_bits(relative)), error, error, error};
+}
+
+/* Where a value is not finite, neither is the absolute error, and the rest mean nothing. */
+ACLOP_INLINE errors finite_errors(double a, double e, uint64_t ulps, aclop_limits limits) {
+    const double absolute = fabs(a - e);
+    const double relative = absolute / (fabs(e) + limits.relative_floor);
+    const uint64_t differs = ulps | (aclop_f64_bits(a) ^ aclop_f64_bits(e)) >> 63; /* -0 and +0 */
+    const bool fails = (absolute > limits.atol + limits.rtol * fabs(e)) |
+                       (relative > limits.relative) | (ulps > limits.ulps) |
+                       (differs > limits.difference);
+    const uint64_t key = aclop_f64_bits(absolute);
+    /* The failure's key is one more, because -0 fails `exact` with an error of 0. */
+    return (errors){key, only_if(key != 0, aclop_f64_bits(relative)), ulps, only_if(fails, key + 1),
+                    differs};
+}
+
+/* A pair with a NaN or an infinity in it has no error at all, or an infinite one. */
+ACLOP_INLINE errors float_errors(double a, double e, uint64_t ulps, aclop_limits limits) {
+    const errors x = finite_errors(a, e, ulps, limits);
+    const bool finite = (fabs(a) <= DBL_MAX) & (fabs(e) <= DBL_MAX);
+    const bool matches = (a == e) | ((a != a) & (e != e));
+    const uint64_t keep = only_if(finite, UINT64_MAX);
+    const uint64_t unmatched = only_if(!matches, ~keep);
+    const uint64_t infinite = unmatched & aclop_f64_bits(INFINITY);
+    return (errors){(x.absolute & keep) | infinite, (x.relative & keep) | infinite,
+                    (x.ulps & keep) | unmatched, (x.failure & keep) | unmatched,
+                    (x.differs & keep) | unmatched};
+}
+
 ACLOP_INLINE uint64_t larger(uint64_t a, uint64_t b) {
     return a > b ? a : b;
 }
 
-ACLOP_INLINE void measure_ulps_of_size(aclop_tile *tile, size_t size, aclop_numbering numbering) {
+enum values { INTEGERS, FINITE_FLOATS, ANY_FLOATS };
+
+/* It is all one loop so that the rest of the work hides behind the division. */
+ACLOP_INLINE void measure_errors(aclop_tile *tile, enum values values, aclop_limits limits) {
     const aclop_tile_inputs in = tile->inputs;
-    ACLOP_INDEPENDENT
-    for (int64_t i = 0; i < in.length; i++) {
-        const uint64_t a = aclop_ordinal(aclop_load_bits(in.actual_bits, size, i), numbering);
-        const uint64_t e = aclop_ordinal(aclop_load_bits(in.expected_bits, size, i), numbering);
-        tile->keys[ACLOP_BY_ULPS][i] = a > e ? a - e : e - a;
-    }
-}
-
-ACLOP_INLINE void measure_ulps(aclop_tile *tile, aclop_dtype dtype) {
-    const aclop_numbering numbering = aclop_numbering_of(dtype);
-    switch (aclop_size_of(dtype)) {
-    case 1: measure_ulps_of_size(tile, 1, numbering); break;
-    case 2: measure_ulps_of_size(tile, 2, numbering); break;
-    case 4: measure_ulps_of_size(tile, 4, numbering); break;
-    default: measure_ulps_of_size(tile, 8, numbering); break;
-    }
-}
-
-ACLOP_INLINE void measure_integers(aclop_tile *tile) {
-    const aclop_tile_inputs in = tile->inputs;
-    ACLOP_INDEPENDENT
-    for (int64_t i = 0; i < in.length; i++) {
-        const uint64_t error = tile->keys[ACLOP_BY_ULPS][i];
-        const double relative = (double)error / fabs(aclop_load_f64(in.expected_values, i));
-        tile->keys[ACLOP_BY_ABSOLUTE][i] = error;
-        tile->keys[ACLOP_BY_RELATIVE][i] = error ? aclop_f64_bits(relative) : 0;
-        tile->keys[ACLOP_BY_FAILURE][i] = error;
-        tile->differs[i] = error;
-    }
-}
-
-/* Takes every value to be finite. Where one is not, the absolute error is not either. */
-ACLOP_INLINE void measure_floats(aclop_tile *tile, aclop_limits limits) {
-    const aclop_tile_inputs in = tile->inputs;
-    const uint64_t allowed_difference = limits.same_bits ? 0 : UINT64_MAX;
-    ACLOP_INDEPENDENT
-    for (int64_t i = 0; i < in.length; i++) {
-        const double a = aclop_load_f64(in.actual_values, i);
-        const double e = aclop_load_f64(in.expected_values, i);
-        const double absolute = fabs(a - e);
-        const double relative = absolute / (fabs(e) + limits.relative_floor);
-        const uint64_t ulps = tile->keys[ACLOP_BY_ULPS][i];
-        const uint64_t differs = ulps | (aclop_f64_bits(a) ^ aclop_f64_bits(e)) >> 63; /* -0, +0 */
-        const bool fails = (absolute > limits.atol + limits.rtol * fabs(e)) |
-                           (relative > limits.relative) | (ulps > limits.ulps) |
-                           (differs > allowed_difference);
-        const uint64_t key = aclop_f64_bits(absolute);
-        tile->keys[ACLOP_BY_ABSOLUTE][i] = key;
-        tile->keys[ACLOP_BY_RELATIVE][i] = key ? aclop_f64_bits(relative) : 0;
-        tile->keys[ACLOP_BY_FAILURE][i] = fails ? key + 1 : 0; /* -0 fails `exact` by 0 */
-        tile->differs[i] = differs;
-    }
-}
-
-/* A pair with a NaN or an infinity in it has no error at all, or an infinite one. */
-ACLOP_INLINE void correct_non_finite(aclop_tile *tile) {
-    const aclop_tile_inputs in = tile->inputs;
-    ACLOP_INDEPENDENT
-    for (int64_t i = 0; i < in.length; i++) {
-        const double a = aclop_load_f64(in.actual_values, i);
-        const double e = aclop_load_f64(in.expected_values, i);
-        const bool finite = (fabs(a) <= DBL_MAX) & (fabs(e) <= DBL_MAX);
-        const bool matches = (a == e) | ((a != a) & (e != e));
-        const uint64_t keep = finite ? UINT64_MAX : 0;
-        const uint64_t ulps = matches ? 0 : ~keep;
-        const uint64_t error = ulps & aclop_f64_bits(INFINITY);
-        tile->keys[ACLOP_BY_ABSOLUTE][i] = (tile->keys[ACLOP_BY_ABSOLUTE][i] & keep) | error;
-        tile->keys[ACLOP_BY_RELATIVE][i] = (tile->keys[ACLOP_BY_RELATIVE][i] & keep) | error;
-        tile->keys[ACLOP_BY_ULPS][i] = (tile->keys[ACLOP_BY_ULPS][i] & keep) | ulps;
-        tile->keys[ACLOP_BY_FAILURE][i] = (tile->keys[ACLOP_BY_FAILURE][i] & keep) | ulps;
-        tile->differs[i] = (tile->differs[i] & keep) | ulps;
-    }
-}
-
-ACLOP_INLINE void summarise(aclop_tile *tile) {
     uint64_t absolute = 0;
     uint64_t relative = 0;
     uint64_t ulps = 0;
     uint64_t failure = 0;
     int64_t failed = 0;
     int64_t different = 0;
-    for (int64_t i = 0; i < tile->inputs.length; i++) {
-        absolute = larger(absolute, tile->keys[ACLOP_BY_ABSOLUTE][i]);
-        relative = larger(relative, tile->keys[ACLOP_BY_RELATIVE][i]);
-        ulps = larger(ulps, tile->keys[ACLOP_BY_ULPS][i]);
-        failure = larger(failure, tile->keys[ACLOP_BY_FAILURE][i]);
-        failed += tile->keys[ACLOP_BY_FAILURE][i] != 0;
-        different += tile->differs[i] != 0;
+    ACLOP_INDEPENDENT
+    for (int64_t i = 0; i < in.length; i++) {
+        const double a = aclop_load_f64(in.actual_values, i);
+        const double e = aclop_load_f64(in.expected_values, i);
+        const uint64_t steps = tile->keys[ACLOP_BY_ULPS][i];
+        const errors x = values == INTEGERS        ? integer_errors(e, steps)
+                         : values == FINITE_FLOATS ? finite_errors(a, e, steps, limits)
+                                                   : float_errors(a, e, steps, limits);
+        tile->keys[ACLOP_BY_ABSOLUTE][i] = x.absolute;
+        tile->keys[ACLOP_BY_RELATIVE][i] = x.relative;
+        tile->keys[ACLOP_BY_ULPS][i] = x.ulps;
+        tile->keys[ACLOP_BY_FAILURE][i] = x.failure;
+        absolute = larger(absolute, x.absolute);
+        relative = larger(relative, x.relative);
+        ulps = larger(ulps, x.ulps);
+        failure = larger(failure, x.failure);
+        failed += x.failure != 0;
+        different += x.differs != 0;
     }
     tile->largest[ACLOP_BY_ABSOLUTE] = absolute;
     tile->largest[ACLOP_BY_RELATIVE] = relative;
@@ -163,26 +178,25 @@ ACLOP_INLINE int64_t count_at_least(const aclop_tile *tile, aclop_ranking rankin
 }
 
 ACLOP_INLINE double sum_finite_relative(const aclop_tile *tile) {
-    double terms[ACLOP_TILE];
-    for (int64_t i = 0; i < tile->inputs.length; i++) {
-        const double relative = aclop_load_f64(tile->keys[ACLOP_BY_RELATIVE], i);
-        terms[i] = relative <= DBL_MAX ? relative : 0;
+    const uint64_t *keys = tile->keys[ACLOP_BY_RELATIVE];
+    if (tile->inputs.length == ACLOP_TILE && tile->infinitely_relative == 0) {
+        return aclop_tile_sum(keys);
     }
-    return aclop_tile_sum(terms, tile->inputs.length);
+    double cleaned[ACLOP_TILE];
+    (void)aclop_tile_clean(keys, tile->inputs.length, 1, cleaned);
+    return aclop_tile_sum(cleaned);
 }
 
 ACLOP_INLINE void measure(aclop_tile *tile, aclop_dtype dtype, const aclop_limits *limits) {
     const uint64_t infinity = aclop_f64_bits(INFINITY);
     measure_ulps(tile, dtype);
     if (aclop_is_float(dtype)) {
-        measure_floats(tile, *limits);
+        measure_errors(tile, FINITE_FLOATS, *limits);
+        if (tile->largest[ACLOP_BY_ABSOLUTE] >= infinity) {
+            measure_errors(tile, ANY_FLOATS, *limits);
+        }
     } else {
-        measure_integers(tile);
-    }
-    summarise(tile);
-    if (aclop_is_float(dtype) && tile->largest[ACLOP_BY_ABSOLUTE] >= infinity) {
-        correct_non_finite(tile);
-        summarise(tile);
+        measure_errors(tile, INTEGERS, *limits);
     }
     for (int bucket = 1; bucket < ACLOP_ULP_BUCKETS; bucket++) {
         tile->at_least[bucket] = count_at_least(tile, ACLOP_BY_ULPS, bucket_starts[bucket]);

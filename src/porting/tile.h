@@ -2,32 +2,12 @@
 #ifndef ACLOP_PORTING_TILE_H
 #define ACLOP_PORTING_TILE_H
 
-#include "platform/compiler.h"
 #include "porting/rule.h"
 
-enum { ACLOP_TILE = 256 }; /* aclop_tile_sum folds this by 4, four times */
+enum { ACLOP_TILE = 256 };
 
 static inline int64_t aclop_tile_length(int64_t first, int64_t end) {
     return end - first < ACLOP_TILE ? end - first : ACLOP_TILE;
-}
-
-ACLOP_INLINE void aclop_fold(double *terms, int64_t part) {
-    for (int64_t i = 0; i < part; i++) {
-        terms[i] = (terms[i] + terms[i + part]) + (terms[i + 2 * part] + terms[i + 3 * part]);
-    }
-}
-
-/* Adds up `length` terms, overwriting them. The order is fixed, so every instruction set gives
- * the same sum, and it is one that vectorises. */
-ACLOP_INLINE double aclop_tile_sum(double terms[ACLOP_TILE], int64_t length) {
-    for (int64_t i = length; i < ACLOP_TILE; i++) {
-        terms[i] = 0;
-    }
-    aclop_fold(terms, ACLOP_TILE / 4);
-    aclop_fold(terms, ACLOP_TILE / 16);
-    aclop_fold(terms, ACLOP_TILE / 64);
-    aclop_fold(terms, 1);
-    return terms[0];
 }
 
 /* The orders in which elements are ranked. Each has a key that grows with the error, as
@@ -56,7 +36,6 @@ typedef struct aclop_tile {
     double relative_sum;                 /* of the finite ones */
     uint64_t largest[ACLOP_RANKINGS];
     _Alignas(64) uint64_t keys[ACLOP_RANKINGS][ACLOP_TILE];
-    uint64_t differs[ACLOP_TILE]; /* not 0 where the bits differ */
 
     uint64_t buffers[4][ACLOP_TILE];
 } aclop_tile;
