@@ -5,6 +5,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -40,7 +41,7 @@ static const char *real_until(const char *text, const char *stop, double *value)
     if (end == text || end != stop) {
         return "is not a number such as 2, -0.5 or 1e-3";
     }
-    return errno == ERANGE && isinf(*value) ? "is too large for a double" : NULL;
+    return errno == ERANGE && fabs(*value) > DBL_MAX ? "is too large for a double" : NULL;
 }
 
 static const char *scalar_until(const char *text, const char *stop, aclop_scalar *scalar) {
@@ -60,8 +61,8 @@ const char *read_integer(const char *text, void *field) {
 const char *read_tolerance(const char *text, void *field) {
     double *value = field;
     const char *complaint = real_until(text, text + strlen(text), value);
-    return complaint || (*value >= 0 && isfinite(*value)) ? complaint
-                                                          : "must be finite and at least 0";
+    return complaint || (*value >= 0 && *value <= DBL_MAX) ? complaint
+                                                           : "must be finite and at least 0";
 }
 
 const char *read_positive(const char *text, void *field) {

@@ -1,5 +1,6 @@
 #include "verdict.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -42,7 +43,7 @@ static void print_name(const char *key, const char *name) {
 static void print_real(const char *before, double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    const char *quote = isfinite(value) ? "" : "\"";
+    const char *quote = fabs(value) <= DBL_MAX ? "" : "\"";
     printf("%s%s%s%s", before, quote, aclop_bits_text(ACLOP_F64, bits).chars, quote);
 }
 

@@ -46,7 +46,7 @@ static const char holds_nothing[] = "holds no value of";
 static const char *float_range(aclop_dtype dtype, double low, double high, distribution *range) {
     const double near_low = nearest_in(dtype, low, 0);
     const double near_high = nearest_in(dtype, high, 0);
-    if (!isfinite(near_low) || !isfinite(near_high)) {
+    if (!(fabs(near_low) <= DBL_MAX && fabs(near_high) <= DBL_MAX)) {
         return beyond_dtype;
     }
     *range = (distribution){.is_float = true,

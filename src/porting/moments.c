@@ -24,7 +24,7 @@ ACLOP_INLINE void add(aclop_moments *moments, const void *actual, const void *ex
         length == ACLOP_TILE && moments->actual_scale == 1 && moments->expected_scale == 1;
     tile_sums sums = plain ? sum_tile(actual, expected) : (tile_sums){0};
     int64_t finite = length;
-    if (!plain || !isfinite(sums.actual_squares + sums.expected_squares)) {
+    if (!plain || !(sums.actual_squares + sums.expected_squares <= DBL_MAX)) {
         double cleaned[2][ACLOP_TILE];
         (void)aclop_tile_clean(actual, length, moments->actual_scale, cleaned[0]);
         finite = aclop_tile_clean(expected, length, moments->expected_scale, cleaned[1]);

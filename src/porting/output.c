@@ -21,7 +21,7 @@ typedef struct contents {
 } contents;
 
 static aclop_status out_of_memory(size_t bytes) {
-    return ACLOP_FAIL(ACLOP_ERR_MEMORY, "out of memory allocating %zu bytes", bytes);
+    return ACLOP_FAIL(ACLOP_ERR_MEMORY, "out of memory allocating %d bytes", (int)bytes);
 }
 
 static bool write_bytes(FILE *stream, const void *bytes, size_t size) {

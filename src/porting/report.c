@@ -37,7 +37,7 @@ static aclop_text rounded(double value, int digits) {
     char local[64];
     (void)snprintf(local, sizeof local, "%.*e", digits - 1, value);
     const double nearest = strtod(local, NULL);
-    return aclop_element_text(ACLOP_F64, isinf(nearest) ? &value : &nearest);
+    return aclop_element_text(ACLOP_F64, fabs(nearest) > DBL_MAX ? &value : &nearest);
 }
 
 static aclop_text brief(double value) {

@@ -54,7 +54,7 @@ static bool has_tolerances(const aclop_rule *rule) {
 }
 
 static aclop_status check_tolerance(double tolerance, const char *name) {
-    return tolerance >= 0 && isfinite(tolerance)
+    return tolerance >= 0 && tolerance <= DBL_MAX
                ? ACLOP_OK
                : ACLOP_FAIL(ACLOP_ERR_PARAM, "%s is %s, but must be finite and at least 0", name,
                             aclop_scalar_text(aclop_float(tolerance)).chars);
