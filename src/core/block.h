@@ -135,8 +135,8 @@ ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
     const char *b = loop.arity > 2 ? run.inputs[2] : s;
     for (int64_t at = 0; at < run.count * size; at += block_bytes) {
         _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(double)];
-        /* Whichever side would otherwise wait for the caches. */
-        for (int i = 0; run.stream && i < loop.arity; i++) {
+        
+        for (int i = 0; run.large && i < loop.arity; i++) {
             aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);
         }
         if (!run.stream) {

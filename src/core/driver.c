@@ -20,7 +20,7 @@ enum {
 struct walk {
     const aclop_job *job;
     aclop_plan plan;
-    bool stream;
+    bool large;
     int64_t box_shape[ACLOP_MAX_RANK];
     int crossing_axis[ACLOP_MAX_OPERANDS]; /* 0 for an operand that does not cross */
     char *scratch;
@@ -89,7 +89,7 @@ static void run_box(void *context, int64_t number, int worker) {
             used += transpose_into(walk->scratch + used, &box, i, walk->crossing_axis[i]);
         }
     }
-    aclop_feed_kernel(walk->job, &box, walk->stream);
+    aclop_feed_kernel(walk->job, &box, walk->large);
 }
 
 /* Gives the box its least extent along each crossing axis. Returns scratch bytes per element. */
@@ -144,13 +144,11 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
         return;
     }
     int64_t bytes_per_element = aclop_size_of(tensors[0]->dtype);
-    bool in_place = false; /* then the output's lines are in the cache already */
     for (int i = 1; i < count; i++) {
         const aclop_tensor distinct = aclop_without_repeats(tensors[i]);
-        in_place = in_place || tensors[i]->data == tensors[0]->data;
         bytes_per_element +=
             aclop_count_of(&distinct) == elements ? aclop_size_of(distinct.dtype) : 0;
     }
-    walk.stream = !in_place && elements >= ACLOP_WORTH_STREAMING / bytes_per_element;
+    walk.large = elements >= ACLOP_WORTH_STREAMING / bytes_per_element;
     run_in_boxes(&walk, elements, aclop_worker_count(threads, elements, bytes_per_element));
 }

@@ -31,7 +31,8 @@ struct feeder {
     int64_t size; /* of an element in the kernel's dtype */
     int64_t tile_length;
     int64_t remaining;
-    bool stream;
+    bool large;
+bool stream;
     bool align;
     int lane_count;
     struct lane lanes[ACLOP_MAX_OPERANDS];
@@ -129,7 +130,7 @@ static const char *next_input(const struct feeder *feeder, struct lane *lane, in
 static void run_step(struct feeder *feeder, void (*kernel)(const aclop_run *), int64_t count) {
     struct lane *out = &feeder->lanes[0];
     aclop_run run = {
-        .out = out->tile, .count = round_up_to_block(count), .constant = feeder->job->constant};
+        .out = out->tile, .count = round_up_to_block(count), .constant = feeder->job->constant, .large = feeder->large};
     for (int i = 1; i < feeder->lane_count; i++) {
         run.inputs[i - 1] = next_input(feeder, &feeder->lanes[i], count);
     }
@@ -144,25 +145,28 @@ static void run_step(struct feeder *feeder, void (*kernel)(const aclop_run *), i
     feeder->remaining -= count;
 }
 
-void aclop_feed_kernel(const aclop_job *job, const aclop_plan *plan, bool stream) {
+void aclop_feed_kernel(const aclop_job *job, const aclop_plan *plan, bool large) {
     struct feeder feeder;
     feeder.job = job;
     feeder.size = aclop_size_of(job->dtype);
     feeder.tile_length = TILE_BYTES / feeder.size;
     feeder.remaining = aclop_volume(plan, plan->shape);
-    feeder.stream = stream;
+    feeder.large = large;
+feeder.stream = large;
     feeder.lane_count = plan->operand_count;
     open_lane(&feeder, &feeder.lanes[0], plan, 0);
     for (int i = 1; i < plan->operand_count; i++) {
         open_lane(&feeder, &feeder.lanes[i], plan, i);
+/* In place, the lines to be written are in the cache already. */
+feeder.stream = feeder.stream && plan->operands[i].data != plan->operands[0].data;
     }
     const struct lane *out = &feeder.lanes[0];
-    feeder.align = out->supply == IN_PLACE && (stream || out->cursor.shape[0] >= WORTH_ALIGNING);
+    feeder.align = out->supply == IN_PLACE && (feeder.stream || out->cursor.shape[0] >= WORTH_ALIGNING);
     void (*kernel)(const aclop_run *) = job->kernel[aclop_isa_in_use()];
     while (feeder.remaining > 0) {
         run_step(&feeder, kernel, next_step(&feeder));
     }
-    if (stream) {
+    if (feeder.stream) {
         aclop_end_streaming();
     }
 }

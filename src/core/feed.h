@@ -11,8 +11,8 @@ typedef struct aclop_job {
     aclop_constant constant;
 } aclop_job;
 
-/* Runs the job over the plan, whose operand 0 is the output. With `stream`, results bypass the
- * caches where they can. */
-void aclop_feed_kernel(const aclop_job *job, const aclop_plan *plan, bool stream);
+/* Runs the job over the plan, whose operand 0 is the output. `large` says that the whole call
+ * outgrows the cache. */
+void aclop_feed_kernel(const aclop_job *job, const aclop_plan *plan, bool large);
 
 #endif

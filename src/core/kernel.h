@@ -21,6 +21,7 @@ typedef struct aclop_run {
     const char *inputs[ACLOP_MAX_INPUTS]; /* in the kernel's dtype, at any alignment */
     int64_t count;                        /* a multiple of ACLOP_BLOCK */
     aclop_constant constant;
+    bool large;  /* the operands come from beyond the cache */
     bool stream; /* out is aligned to a cache line and should bypass the caches */
 } aclop_run;
 

@@ -76,7 +76,7 @@ def with_numpy(case: Case) -> Call:
     return {
         "addcmul": addcmul,
         "add_relu": add_relu,
-        "round": lambda: np.round(x, k, out=out),
+        "round": lambda: np.round(x, k, out=None if x.dtype.kind == "i" else out),
         "gather": lambda: np.take_along_axis(x, rest[0], k),
         "copy": copy,
         "norm": lambda: np.linalg.norm(x),
