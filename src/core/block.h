@@ -133,9 +133,12 @@ ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
     const char *s = run.inputs[0];
     const char *a = loop.arity > 1 ? run.inputs[1] : s;
     const char *b = loop.arity > 2 ? run.inputs[2] : s;
-    for (int64_t at = 0; at < run.count * size; at += block_bytes) {
+    const int64_t last = run.count * size - block_bytes;
+    for (int64_t next = 0; next < last + block_bytes; next += block_bytes) {
+        const int64_t at = next < last ? next : last;
+        const bool stream = run.stream && (uintptr_t)(run.out + at) % ACLOP_LINE == 0;
         _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(double)];
-        
+
         for (int i = 0; run.large && i < loop.arity; i++) {
             aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);
         }
@@ -144,7 +147,7 @@ ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
         }
         aclop_apply(loop, results, s + at, a + at, b + at, run.constant);
         for (int64_t line = 0; line < block_bytes; line += ACLOP_LINE) {
-            aclop_store_line(loop.isa, run.out + at + line, results + line, run.stream);
+            aclop_store_line(loop.isa, run.out + at + line, results + line, stream);
         }
     }
 }

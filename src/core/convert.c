@@ -8,7 +8,7 @@
 #include "platform/float_env.h"
 #include "platform/memory.h"
 
-enum { CHUNK = 256 };
+enum { CHUNK = 512 };
 
 ACLOP_INLINE float to_odd_f32(double x) {
     const float nearest = (float)x;
@@ -215,7 +215,7 @@ void aclop_convert_elements(void *to, aclop_dtype to_dtype, const void *from,
     for (int64_t done = 0; done < count; done += CHUNK) {
         const int64_t length = aclop_min(CHUNK, count - done);
         const char *source = (const char *)from + done * from_size;
-        aclop_prefetch(source, ACLOP_PREFETCH_AHEAD, length * from_size);
+
         convert_chunk((char *)to + done * to_size, to_dtype, source, from_dtype, length, range);
     }
 }

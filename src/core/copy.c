@@ -1,6 +1,7 @@
 #include "core/copy.h"
 
 #include "core/broadcast.h"
+#include "core/convert.h"
 #include "core/driver.h"
 #include "core/error.h"
 #include "core/formula.h"
@@ -17,7 +18,16 @@ ACLOP_KERNEL(copy_8_bytes, ACLOP_U64, 1, .integer = same_bits);
 void aclop_copy_elements(const aclop_tensor *source, const aclop_tensor *destination) {
     static const aclop_kernel by_size[] = {
         [1] = copy_1_byte, [2] = copy_2_bytes, [4] = copy_4_bytes, [8] = copy_8_bytes};
-    if (aclop_count_of(destination) > 0) {
+    const int64_t count = aclop_count_of(destination);
+    if (count == 0) {
+        return;
+    }
+    if (count < ACLOP_CORE_CACHE / aclop_size_of(destination->dtype) &&
+        count == aclop_count_of(source) && source->data != destination->data &&
+        aclop_tensor_is_contiguous(source) && aclop_tensor_is_contiguous(destination)) {
+        aclop_convert_elements(destination->data, destination->dtype, source->data, source->dtype,
+                               count);
+    } else {
         const aclop_job job = {.kernel = by_size[aclop_size_of(destination->dtype)],
                                .dtype = destination->dtype};
         aclop_drive(&job, (const aclop_tensor *[]){destination, source}, 2, 1);

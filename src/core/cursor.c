@@ -41,19 +41,6 @@ void aclop_cursor_begin_row_major(aclop_cursor *cursor, const aclop_tensor *tens
     }
 }
 
-/* Steps along an axis, at most to its end, and carries from there into the outer ones. */
-static void advance(aclop_cursor *cursor, int axis, int64_t steps) {
-    for (; axis < cursor->rank; axis++, steps = 1) {
-        if (cursor->at[axis] + steps < cursor->shape[axis]) {
-            cursor->at[axis] += steps;
-            cursor->offset += steps * cursor->strides[axis];
-            return;
-        }
-        cursor->offset -= cursor->at[axis] * cursor->strides[axis];
-        cursor->at[axis] = 0;
-    }
-}
-
 aclop_piece aclop_cursor_take(aclop_cursor *cursor, int64_t most) {
     const int64_t row_length = cursor->shape[0];
     aclop_piece piece = {{cursor->data + cursor->offset, cursor->rank > 1 ? cursor->strides[1] : 0,
@@ -62,9 +49,9 @@ aclop_piece aclop_cursor_take(aclop_cursor *cursor, int64_t most) {
                          aclop_min(most, row_length - cursor->at[0])};
     if (cursor->rank > 1 && piece.columns == row_length) {
         piece.rows = aclop_min(most / row_length, cursor->shape[1] - cursor->at[1]);
-        advance(cursor, 1, piece.rows);
+        aclop_cursor_advance(cursor, 1, piece.rows);
     } else {
-        advance(cursor, 0, piece.columns);
+        aclop_cursor_advance(cursor, 0, piece.columns);
     }
     return piece;
 }
@@ -83,7 +70,7 @@ static void transfer(aclop_cursor *cursor, int64_t count, char *array, bool read
 
 static const void *view_unconverted(aclop_cursor *cursor, int64_t count, void *array) {
     if (aclop_cursor_run(cursor) >= count) {
-        return aclop_cursor_take(cursor, count).grid.data;
+        return aclop_cursor_pass(cursor, count);
     }
     transfer(cursor, count, array, true);
     return array;
@@ -95,11 +82,13 @@ void aclop_cursor_read(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, v
         return;
     }
     _Alignas(ACLOP_LINE) char unconverted[CHUNK * sizeof(double)];
-    for (int64_t done = 0, length = 0; done < count; done += length) {
-        length = aclop_min(aclop_max(CHUNK, aclop_cursor_run(cursor)), count - done);
-        aclop_convert_elements((char *)array + done * aclop_size_of(dtype), dtype,
-                               view_unconverted(cursor, length, unconverted), cursor->dtype,
-                               length);
+    for (int64_t done = 0; done < count; done += CHUNK) {
+        const int64_t length = aclop_min(CHUNK, count - done);
+        const void *elements = view_unconverted(cursor, length, unconverted);
+        aclop_prefetch(elements, aclop_max(length * cursor->size, ACLOP_PREFETCH_AHEAD),
+                       length * cursor->size);
+        aclop_convert_elements((char *)array + done * aclop_size_of(dtype), dtype, elements,
+                               cursor->dtype, length);
     }
 }
 

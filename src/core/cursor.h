@@ -38,7 +38,27 @@ static inline int64_t aclop_cursor_run(const aclop_cursor *cursor) {
     return cursor->strides[0] == cursor->size ? cursor->shape[0] - cursor->at[0] : 0;
 }
 
-/* Passes over the largest piece of at most `most` elements. After the last comes the first. */
+/* Steps along an axis, at most to its end, and carries from there into the outer ones. */
+static inline void aclop_cursor_advance(aclop_cursor *cursor, int axis, int64_t steps) {
+    for (; axis < cursor->rank; axis++, steps = 1) {
+        if (cursor->at[axis] + steps < cursor->shape[axis]) {
+            cursor->at[axis] += steps;
+            cursor->offset += steps * cursor->strides[axis];
+            return;
+        }
+        cursor->offset -= cursor->at[axis] * cursor->strides[axis];
+        cursor->at[axis] = 0;
+    }
+}
+
+/* Passes over count elements of the current run, and returns where they lie. */
+static inline char *aclop_cursor_pass(aclop_cursor *cursor, int64_t count) {
+    char *elements = cursor->data + cursor->offset;
+    aclop_cursor_advance(cursor, 0, count);
+    return elements;
+}
+
+/* Passes over the largest piece of at most `most` elements.  */
 aclop_piece aclop_cursor_take(aclop_cursor *cursor, int64_t most);
 
 /* Passes over count elements, copying them to or from an array of that dtype. */

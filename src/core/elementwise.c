@@ -44,12 +44,13 @@ static aclop_status choose_job(const aclop_elementwise *op, const aclop_call *ca
 static bool is_one_small_run(const aclop_job *job, const aclop_request *request,
                              const aclop_output *output) {
     const int64_t count = output->footprint.count;
-    bool ready = count < SMALL_CALL && count % ACLOP_BLOCK == 0 && output->footprint.contiguous &&
+    bool ready = count >= ACLOP_BLOCK && count < SMALL_CALL && output->footprint.contiguous &&
                  request->dtype == job->dtype;
     for (int i = 0; ready && i < request->input_count; i++) {
         const aclop_footprint *input = &request->footprints[i];
-        ready =
-            input->contiguous && input->count == count && request->inputs[i]->dtype == job->dtype;
+        ready = input->contiguous && input->count == count &&
+                request->inputs[i]->dtype == job->dtype &&
+                (count % ACLOP_BLOCK == 0 || input->begin != output->footprint.begin);
     }
     return ready;
 }

@@ -6,7 +6,7 @@
 
 enum {
     ACLOP_MAX_INPUTS = 3,
-    ACLOP_BLOCK = 64 /* kernels take whole blocks of this many elements; the driver pads the last */
+    ACLOP_BLOCK = 64 /* elements that a kernel computes at a time */
 };
 
 /* An operator's scalar. Only the member of the kernel's working type is read. */
@@ -16,13 +16,15 @@ typedef struct aclop_constant {
     uint64_t integer;
 } aclop_constant;
 
+/* A kernel finishes an uneven run with a block that overlaps the one before. So the count is at
+ * least ACLOP_BLOCK, and a multiple of it if out is also an input. */
 typedef struct aclop_run {
-    char *out;                            /* may equal an input, but not otherwise overlap one */
+    char *out;
     const char *inputs[ACLOP_MAX_INPUTS]; /* in the kernel's dtype, at any alignment */
-    int64_t count;                        /* a multiple of ACLOP_BLOCK */
+    int64_t count;
     aclop_constant constant;
     bool large;  /* the operands come from beyond the cache */
-    bool stream; /* out is aligned to a cache line and should bypass the caches */
+    bool stream; /* whole cache lines of out should bypass it */
 } aclop_run;
 
 /* One loop, compiled for each instruction set and indexed by aclop_isa_level. */

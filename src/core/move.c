@@ -5,35 +5,47 @@
 #include "platform/transpose.h"
 
 enum {
+    GROUP = 32,
     SHORT_ROW = 8, /* fewer columns than this do not pay for starting a loop */
     ROWS_AHEAD = 8 /* how far to prefetch when rows lie apart */
 };
 
-/* Called with constant strides, it compiles to vector broadcasts and shuffles. */
-ACLOP_INLINE void move_strided(aclop_move move, int64_t size, int64_t to_stride,
-                               int64_t from_stride) {
+ACLOP_INLINE void move_one_by_one(aclop_move move, int64_t size) {
     for (int64_t row = 0; row < move.rows; row++) {
-        char *restrict to = move.to.data + row * move.to.row_stride;
-        const char *restrict from = move.from.data + row * move.from.row_stride;
+        char *to = move.to.data + row * move.to.row_stride;
+        const char *from = move.from.data + row * move.from.row_stride;
+        ACLOP_UNROLL
         for (int64_t i = 0; i < move.columns; i++) {
-            memcpy(to + i * to_stride, from + i * from_stride, (size_t)size);
+            memcpy(to + i * move.to.column_stride, from + i * move.from.column_stride,
+                   (size_t)size);
         }
     }
 }
 
-static void move_whole_rows(const aclop_move *move) {
-    const int64_t bytes = move->columns * move->size;
-    const int64_t head = aclop_min(bytes + ACLOP_LINE, ACLOP_PREFETCH_AHEAD);
-    for (int64_t row = 0; row < move->rows; row++) {
-        char *to = move->to.data + row * move->to.row_stride;
-        const char *from = move->from.data + row * move->from.row_stride;
-        if (move->from.row_stride > bytes) {
-            aclop_prefetch(from, (int64_t)(ROWS_AHEAD * (uint64_t)move->from.row_stride), head);
+ACLOP_INLINE void move_group(char *restrict to, const char *restrict from, int64_t size,
+                             int64_t stride) {
+    ACLOP_VECTORISE
+    for (int64_t i = 0; i < GROUP; i++) {
+        memcpy(to + i * size, from + i * stride, (size_t)size);
+    }
+}
+
+/* Fills contiguous rows a group at a time, the last overlapping the one before. The stride is a
+ * constant, so each group compiles to broadcasts, loads or a few shuffles. */
+ACLOP_INLINE void move_by_groups(aclop_move move, int64_t size, int64_t stride) {
+    const bool short_rows = stride == size && move.columns * size < ACLOP_PREFETCH_AHEAD;
+    const int64_t along = stride < 0 ? -ACLOP_PREFETCH_AHEAD : ACLOP_PREFETCH_AHEAD;
+    const int64_t ahead =
+        short_rows ? (int64_t)(ROWS_AHEAD * (uint64_t)move.from.row_stride) : along;
+    for (int64_t row = 0; row < move.rows; row++) {
+        char *to = move.to.data + row * move.to.row_stride;
+        const char *from = move.from.data + row * move.from.row_stride;
+        for (int64_t next = 0; next < move.columns; next += GROUP) {
+            const int64_t i = aclop_min(next, move.columns - GROUP);
+            aclop_prefetch(from + i * stride, ahead, GROUP * (int64_t)aclop_magnitude(stride));
+            move_group(to + i * size, from + i * stride, size, stride);
         }
-        if (move->to.row_stride > bytes) {
-            aclop_prefetch(to, (int64_t)(ROWS_AHEAD * (uint64_t)move->to.row_stride), head);
-        }
-        memcpy(to, from, (size_t)bytes);
+        aclop_prefetch(from + (move.columns - 1) * stride, ahead, short_rows);
     }
 }
 
@@ -90,18 +102,17 @@ ACLOP_INLINE void move_sized(aclop_move move, int64_t size) {
         move = (aclop_move){flipped(move.to), flipped(move.from), move.columns, move.rows, size};
     }
     const int64_t from_stride = move.from.column_stride;
-    if (move.to.column_stride != size) {
-        move_strided(move, size, move.to.column_stride, from_stride);
-    } else if (from_stride == size) {
-        move_whole_rows(&move);
-    } else if (from_stride == 0) {
-        move_strided(move, size, size, 0);
-    } else if (from_stride == -size) {
-        move_strided(move, size, size, -size);
-    } else if (from_stride == 2 * size) {
-        move_strided(move, size, size, 2 * size);
+    const bool fills_groups = move.to.column_stride == size && move.columns >= GROUP;
+    if (fills_groups && from_stride == size) {
+        move_by_groups(move, size, size);
+    } else if (fills_groups && from_stride == 0) {
+        move_by_groups(move, size, 0);
+    } else if (fills_groups && from_stride == -size) {
+        move_by_groups(move, size, -size);
+    } else if (fills_groups && from_stride == 2 * size) {
+        move_by_groups(move, size, 2 * size);
     } else {
-        move_strided(move, size, size, from_stride);
+        move_one_by_one(move, size);
     }
 }
 

@@ -5,16 +5,16 @@
 #include "core/layout.h"
 #include "platform/memory.h"
 
-enum { CHUNK = 256 };
+enum { STRETCH = 256, CHUNK = 1024 };
 
 /* With no early exit, this vectorises. */
 ACLOP_INLINE bool any_outside(aclop_range range, aclop_dtype dtype, const char *array,
                               int64_t count) {
     const int64_t size = aclop_size_of(dtype);
     uint64_t outside = 0;
-    for (int64_t first = 0; first < count; first += CHUNK) {
-        const int64_t end = aclop_min(count, first + CHUNK);
-        aclop_prefetch(array, first * size + ACLOP_PREFETCH_AHEAD, CHUNK * size);
+    for (int64_t first = 0; first < count; first += STRETCH) {
+        const int64_t end = aclop_min(count, first + STRETCH);
+        aclop_prefetch(array, first * size + ACLOP_PREFETCH_AHEAD, STRETCH * size);
         for (int64_t i = first; i < end; i++) {
             const int64_t value = aclop_load_integer(dtype, array, i);
             outside |= (uint64_t)((value < range.lowest) | (value > range.highest));

@@ -11,6 +11,7 @@ enum {
     TILE = 1024,  /* indices staged at a time */
     STRETCH = 64, /* lookups between prefetches */
     ROWS_AHEAD = 6,
+    SHORT_ROW = 12,
     WHOLE_ROW_BYTES = 64
 };
 
@@ -94,6 +95,26 @@ ACLOP_INLINE void fetch_rows(struct fetch fetch, struct form form) {
     }
 }
 
+/* For rows too short to loop along. */
+ACLOP_INLINE void fetch_by_columns(struct fetch fetch, int64_t size) {
+    for (int64_t top = 0; top < fetch.rows; top += STRETCH) {
+        const int64_t rows = aclop_min(STRETCH, fetch.rows - top);
+        for (int64_t i = 0; i < fetch.columns; i++) {
+            char *result = fetch.result.data + top * fetch.result.row_stride + i * size;
+            const char *positions = fetch.positions.data + top * fetch.positions.row_stride + 2 * i;
+            const char *source =
+                fetch.source.data + top * fetch.source.row_stride + i * fetch.source.column_stride;
+            for (int64_t row = 0; row < rows; row++) {
+                const int64_t position =
+                    aclop_load_u16(positions + row * fetch.positions.row_stride, 0);
+                memcpy(result + row * fetch.result.row_stride,
+                       source + row * fetch.source.row_stride + position * fetch.stride,
+                       (size_t)size);
+            }
+        }
+    }
+}
+
 ACLOP_INLINE bool offsets_fit(struct fetch fetch, int64_t scale) {
     return fetch.stride >= 0 && fetch.stride % scale == 0 &&
            fetch.stride / scale * (fetch.length - 1) <= UINT16_MAX;
@@ -101,7 +122,13 @@ ACLOP_INLINE bool offsets_fit(struct fetch fetch, int64_t scale) {
 
 ACLOP_INLINE void fetch_sized(struct fetch fetch, int64_t size) {
     const int64_t step = fetch.source.column_stride;
-    if (fetch.positions.column_stride != sizeof(uint16_t)) {
+    const bool is_short = fetch.positions.column_stride == sizeof(uint16_t);
+    if (is_short && fetch.columns < SHORT_ROW) {
+        fetch_by_columns(fetch, size);
+    } else if (!is_short && step == 0 && fetch.stride == size) {
+        fetch.stride = size; /* now a constant */
+        fetch_rows(fetch, (struct form){size, 0, .is_short = false});
+    } else if (!is_short) {
         fetch_rows(fetch, (struct form){size, step, .is_short = false});
     } else if (step == 0 && fetch.stride == size) {
         fetch_rows(fetch, (struct form){size, 0, size, 1, true});
@@ -157,8 +184,9 @@ struct staging {
 
 /* Gives a piece of the index as contiguous rows of u16 positions or, on a long axis, of i64
  * indices. False if one is not allowed. */
-static bool find_positions(aclop_piece index, aclop_dtype dtype, aclop_range allowed,
+static bool find_positions(aclop_piece index, aclop_dtype dtype, const aclop_lookup *lookup,
                            struct staging *staging, aclop_grid *positions) {
+    const aclop_range allowed = lookup->allowed;
     const int64_t size = aclop_size_of(dtype);
     const int64_t count = index.rows * index.columns;
     const bool rows_touch = index.rows == 1 || index.grid.row_stride == index.columns * size;
@@ -179,7 +207,7 @@ static bool find_positions(aclop_piece index, aclop_dtype dtype, aclop_range all
         *positions = (aclop_grid){staging->positions, index.columns * 8, 8};
         aclop_convert_elements(staging->positions, ACLOP_I64, indices, dtype, count);
     }
-    return aclop_all_within(allowed, dtype, indices, count);
+    return lookup->checked || aclop_all_within(allowed, dtype, indices, count);
 }
 
 bool aclop_takes_whole_rows(const aclop_plan *plan) {
@@ -213,7 +241,7 @@ bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
                               .length = lookup->allowed.highest + 1,
                               .large = lookup->large};
         indices.columns = whole_rows ? 1 : indices.columns;
-        if (!find_positions(indices, index.dtype, lookup->allowed, &staging, &fetch.positions)) {
+        if (!find_positions(indices, index.dtype, lookup, &staging, &fetch.positions)) {
             return false;
         }
         if (whole_rows) {

@@ -15,6 +15,7 @@ enum { ACLOP_GATHER_RESULT, ACLOP_GATHER_INDEX, ACLOP_GATHER_SOURCE, ACLOP_GATHE
 typedef struct aclop_lookup {
     aclop_range allowed;
     int64_t stride; /* of the gathered axis, in bytes */
+    bool checked;   /* every index is known to be allowed */
     bool large;     /* the operands are too large for the cache */
 } aclop_lookup;
 

@@ -21,6 +21,7 @@
 
 enum {
     PANEL_BYTES = ACLOP_CORE_CACHE / 2,
+    LEAST_PANEL_BYTES = 8 << 10,
     WORTH_KEEPING = 2048 /* indices */
 };
 
@@ -79,13 +80,15 @@ static void plan_panels(struct walk *walk, int64_t limit) {
         columns *= plan->shape[axis];
     }
     const int64_t width = aclop_min(PANEL_BYTES, limit) / length / ACLOP_LINE * ACLOP_LINE / size;
-    if (axis == plan->rank || width == 0 || columns <= width || plan->shape[axis] < length / 4 ||
-        aclop_takes_whole_rows(plan)) {
+    const bool is_near =
+        columns <= width && (!walk->lookup.large || columns * length * size < LEAST_PANEL_BYTES);
+    if (axis == 0 || axis == plan->rank || width == 0 || is_near ||
+        plan->shape[axis] < length / 4 || aclop_takes_whole_rows(plan)) {
         return;
     }
     walk->still_axis = axis;
     walk->panel_bytes = width * length * size;
-    aclop_grow_box(plan, walk->box_shape, width);
+    aclop_grow_box(plan, walk->box_shape, aclop_min(width, columns));
     walk->box_shape[axis] = plan->shape[axis];
 }
 
@@ -103,7 +106,7 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     *walk = (struct walk){
         .lookup = {gathering->allowed,
                    aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size,
-                   count >= ACLOP_CORE_CACHE / (2 * size)},
+                   !gathering->result_is_private, count >= ACLOP_CORE_CACHE / (2 * size)},
         .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
     aclop_plan_walk(&walk->plan,
                     (const aclop_tensor *[]){&gathering->result, &gathering->index, &source},

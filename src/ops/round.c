@@ -79,27 +79,22 @@ static inline uint64_t nearest_multiple(uint64_t magnitude, uint64_t v) {
 ACLOP_INTEGER_FORMULA(to_multiple, nearest_multiple(aclop_magnitude((int64_t)s), v) *
                                        ((s >> 63) * UINT64_MAX | 1))
 ACLOP_INTEGER_FORMULA(scaled, s *v)
-ACLOP_KERNEL(to_multiple_i32, ACLOP_I32, 1, .integer = to_multiple);
+
 ACLOP_KERNEL(to_multiple_i64, ACLOP_I64, 1, .integer = to_multiple);
 ACLOP_KERNEL(scaled_i32, ACLOP_I32, 1, .integer = scaled);
 ACLOP_KERNEL(scaled_i64, ACLOP_I64, 1, .integer = scaled);
 
-/* No power of two is a multiple of ten, so the same magnitudes fit on both sides of zero. */
-static aclop_status check_multiples_fit(const aclop_tensor *self, int64_t decimals, uint64_t v) {
-    const uint64_t highest = aclop_highest(self->dtype);
-    const uint64_t quotient = highest / v;
-    const uint64_t last_that_fits = quotient * v + v / 2 - (quotient & 1);
-    aclop_outlier outlier;
-    if (last_that_fits <= highest &&
-        aclop_find_outlier(self, (aclop_range){-(int64_t)last_that_fits, (int64_t)last_that_fits},
-                           &outlier)) {
-        return ACLOP_FAIL(ACLOP_ERR_VALUE,
-                          "self holds %" PRId64
-                          " at %s, which does not fit %s once rounded to %" PRId64 " decimals",
-                          outlier.value, aclop_list_text(self->rank, outlier.coordinate).chars,
-                          aclop_dtype_name(self->dtype), decimals);
-    }
-    return ACLOP_OK;
+/* The largest magnitude that still fits dtype once rounded. No power of two is a multiple of ten,
+ * so it is the same on both sides of zero. */
+static uint64_t largest_that_fits(aclop_dtype dtype, uint64_t v) {
+    const uint64_t quotient = aclop_highest(dtype) / v;
+    return quotient * v + v / 2 - (quotient & 1);
+}
+
+static bool find_larger(const aclop_tensor *self, uint64_t magnitude, aclop_outlier *outlier) {
+    return magnitude <= aclop_highest(self->dtype) &&
+           aclop_find_outlier(self, (aclop_range){-(int64_t)magnitude, (int64_t)magnitude},
+                              outlier);
 }
 
 static aclop_status choose_for_integers(const aclop_tensor *self, int64_t decimals,
@@ -109,9 +104,24 @@ static aclop_status choose_for_integers(const aclop_tensor *self, int64_t decima
         job->constant.integer = decimals >= 0;
         return ACLOP_OK;
     }
-    job->kernel = job->dtype == ACLOP_I32 ? to_multiple_i32 : to_multiple_i64;
-    job->constant.integer = (uint64_t)aclop_power_of_ten(aclop_magnitude(decimals)); /* exact */
-    return check_multiples_fit(self, decimals, job->constant.integer);
+    const double power = aclop_power_of_ten(aclop_magnitude(decimals)); /* exact */
+    const uint64_t fits = largest_that_fits(self->dtype, (uint64_t)power);
+    /* Up to 2^50 the float64 formula is exact, and vectorises: a quotient that is not a tie is
+     * further from one than the division's error. */
+    const uint64_t exact = UINT64_C(1) << 50;
+    aclop_outlier outlier;
+    if (!find_larger(self, fits < exact ? fits : exact, &outlier)) {
+        *job = (aclop_job){plain_down_f64, ACLOP_F64, {.f64 = power}};
+    } else if (!find_larger(self, fits, &outlier)) {
+        *job = (aclop_job){to_multiple_i64, ACLOP_I64, {.integer = (uint64_t)power}};
+    } else {
+        return ACLOP_FAIL(ACLOP_ERR_VALUE,
+                          "self holds %" PRId64
+                          " at %s, which does not fit %s once rounded to %" PRId64 " decimals",
+                          outlier.value, aclop_list_text(self->rank, outlier.coordinate).chars,
+                          aclop_dtype_name(self->dtype), decimals);
+    }
+    return ACLOP_OK;
 }
 
 static aclop_status choose(const aclop_call *call, aclop_job *job) {
