@@ -59,6 +59,10 @@ endif()
 add_subdirectory(src/cli)
 include(src/cmake/install.cmake)
 
+if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(docs/examples)
+endif()
+
 if(ACLOP_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

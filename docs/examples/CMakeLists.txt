@@ -1,0 +1,4 @@
+foreach(example first training)
+  add_executable(example_${example} ${example}.c)
+  target_link_libraries(example_${example} PRIVATE aclop::aclop)
+endforeach()
