@@ -88,8 +88,13 @@ static void draw_strides(random_source *random, aclop_tensor *tensor, unsigned l
     int order[ACLOP_MAX_RANK] = {0};
     draw_order(random, tensor->rank, layout, order);
     int64_t pitch = 1;
+    int64_t dense_pitch = 1;
     for (int i = 0; i < tensor->rank; i++) {
         int dim = order[i];
+        /* Gaps on all eight dimensions would make the buffer thousands of times larger. */
+        if (pitch > 16 * dense_pitch) {
+            layout &= ~(unsigned)SLICED;
+        }
         if (draw_repeated(random, layout, dim == tensor->rank - 1)) {
             tensor->strides[dim] = 0;
         } else if (tensor->shape[dim] <= 1) {
@@ -101,6 +106,7 @@ static void draw_strides(random_source *random, aclop_tensor *tensor, unsigned l
             tensor->strides[dim] =
                 pitch * (draw_flag(random, layout, REVERSED, i == 0) ? -step : step);
             pitch *= (tensor->shape[dim] - 1) * step + 1 + pad;
+            dense_pitch *= tensor->shape[dim];
         }
     }
 }
