@@ -6,6 +6,7 @@
 
 #include "core/dtype.h"
 #include "platform/half.h"
+#include "platform/isa.h"
 
 #include <math.h>
 

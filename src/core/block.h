@@ -7,7 +7,8 @@
 
 #include "core/arithmetic.h"
 #include "core/kernel.h"
-#include "platform/memory.h"
+#include "platform/f16_group.h"
+#include "platform/stream.h"
 
 typedef float aclop_formula_f32(float s, float a, float b, float v, aclop_dtype dtype,
                                 aclop_isa_level isa);

@@ -5,6 +5,7 @@
 
 #include "core/arithmetic.h"
 #include "core/layout.h"
+#include "platform/f16_group.h"
 #include "platform/float_env.h"
 #include "platform/memory.h"
 

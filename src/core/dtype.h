@@ -21,6 +21,13 @@ ACLOP_INLINE int64_t aclop_size_of(aclop_dtype dtype) {
     return sizes[dtype];
 }
 
+/* Calls function(argument, size) with the element size as a constant. */
+#define ACLOP_FOR_SIZE(size, function, argument)                                                   \
+    ((size) == 1   ? function(argument, 1)                                                         \
+     : (size) == 2 ? function(argument, 2)                                                         \
+     : (size) == 4 ? function(argument, 4)                                                         \
+                   : function(argument, 8))
+
 /* Element i of an integer or bool array. A u64 above INT64_MAX comes back negative. */
 ACLOP_INLINE int64_t aclop_load_integer(aclop_dtype dtype, const void *array, int64_t i) {
     switch (dtype) {

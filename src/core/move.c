@@ -1,7 +1,8 @@
 #include "core/move.h"
 
+#include "core/dtype.h"
 #include "core/layout.h"
-#include "platform/memory.h"
+#include "platform/stream.h"
 #include "platform/transpose.h"
 
 enum {
@@ -86,49 +87,50 @@ ACLOP_INLINE void move_transposed(aclop_move move, int64_t size) {
     }
 }
 
-ACLOP_INLINE aclop_grid flipped(aclop_grid grid) {
+ACLOP_INLINE void move_groups_sized(aclop_move move, int64_t size) {
+    if (move.from.column_stride == size) {
+        move_by_groups(move, size, size);
+    } else if (move.from.column_stride == 0) {
+        move_by_groups(move, size, 0);
+    } else if (move.from.column_stride == -size) {
+        move_by_groups(move, size, -size);
+    } else {
+        move_by_groups(move, size, 2 * size);
+    }
+}
+
+ACLOP_PER_ISA(group_movers, (const aclop_move *move),
+              ACLOP_FOR_SIZE(move->size, move_groups_sized, *move));
+
+static bool is_transposition(const aclop_move *move) {
+    const int64_t size = move->size;
+    return move->to.column_stride == size && move->from.row_stride == size &&
+           aclop_magnitude(move->from.column_stride) > (uint64_t)size &&
+           aclop_min(move->rows, move->columns) * size >= ACLOP_SQUARE_BYTES;
+}
+
+static bool fills_groups(const aclop_move *move) {
+    const int64_t stride = move->from.column_stride;
+    return move->to.column_stride == move->size && move->columns >= GROUP &&
+           (stride == 0 || stride == move->size || stride == -move->size ||
+            stride == 2 * move->size);
+}
+
+static aclop_grid flipped(aclop_grid grid) {
     return (aclop_grid){grid.data, grid.column_stride, grid.row_stride};
 }
 
-ACLOP_INLINE void move_sized(aclop_move move, int64_t size) {
-    const int64_t side = ACLOP_SQUARE_BYTES / size;
-    if (move.to.column_stride == size && move.from.row_stride == size &&
-        aclop_magnitude(move.from.column_stride) > (uint64_t)size && move.rows >= side &&
-        move.columns >= side) {
-        move_transposed(move, size);
-        return;
-    }
-    if (move.columns < SHORT_ROW && move.rows > move.columns) {
-        move = (aclop_move){flipped(move.to), flipped(move.from), move.columns, move.rows, size};
-    }
-    const int64_t from_stride = move.from.column_stride;
-    const bool fills_groups = move.to.column_stride == size && move.columns >= GROUP;
-    if (fills_groups && from_stride == size) {
-        move_by_groups(move, size, size);
-    } else if (fills_groups && from_stride == 0) {
-        move_by_groups(move, size, 0);
-    } else if (fills_groups && from_stride == -size) {
-        move_by_groups(move, size, -size);
-    } else if (fills_groups && from_stride == 2 * size) {
-        move_by_groups(move, size, 2 * size);
-    } else {
-        move_one_by_one(move, size);
-    }
-}
-
-ACLOP_INLINE void move_any_size(aclop_move move) {
-    switch (move.size) {
-    case 1: move_sized(move, 1); break;
-    case 2: move_sized(move, 2); break;
-    case 4: move_sized(move, 4); break;
-    default: move_sized(move, 8); break;
-    }
-}
-
-ACLOP_PER_ISA(movers, (const aclop_move *move), move_any_size(*move));
-
 void aclop_move_elements(const aclop_move *move) {
-    movers[aclop_isa_in_use()](move);
+    if (is_transposition(move)) {
+        ACLOP_FOR_SIZE(move->size, move_transposed, *move);
+    } else if (fills_groups(move)) {
+        group_movers[aclop_isa_in_use()](move);
+    } else {
+        const aclop_move by_columns = {flipped(move->to), flipped(move->from), move->columns,
+                                       move->rows, move->size};
+        const bool is_narrow = move->columns < SHORT_ROW && move->rows > move->columns;
+        ACLOP_FOR_SIZE(move->size, move_one_by_one, is_narrow ? by_columns : *move);
+    }
 }
 
 ACLOP_INLINE void stream_lines(aclop_isa_level isa, char *to, const char *from, int64_t bytes) {

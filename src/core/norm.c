@@ -9,6 +9,7 @@
 #include "core/layout.h"
 #include "core/parallel.h"
 
+#include "platform/f16_group.h"
 #include "platform/memory.h"
 
 #include <stdlib.h>

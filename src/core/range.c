@@ -3,6 +3,7 @@
 #include "core/cursor.h"
 #include "core/dtype.h"
 #include "core/layout.h"
+#include "platform/isa.h"
 #include "platform/memory.h"
 
 enum { STRETCH = 256, CHUNK = 1024 };

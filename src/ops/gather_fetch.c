@@ -142,12 +142,7 @@ ACLOP_INLINE void fetch_sized(struct fetch fetch, int64_t size) {
 }
 
 static void fetch_elements(const struct fetch *fetch) {
-    switch (fetch->result.column_stride) {
-    case 1: fetch_sized(*fetch, 1); break;
-    case 2: fetch_sized(*fetch, 2); break;
-    case 4: fetch_sized(*fetch, 4); break;
-    default: fetch_sized(*fetch, 8); break;
-    }
+    ACLOP_FOR_SIZE(fetch->result.column_stride, fetch_sized, *fetch);
 }
 
 /* The same where the result has gaps. */

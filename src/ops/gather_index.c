@@ -4,7 +4,7 @@
 #include "core/dtype.h"
 #include "core/layout.h"
 #include "core/parallel.h"
-#include "platform/memory.h"
+#include "platform/stream.h"
 
 enum { GROUP = 128, CHUNK = 1024, TASK_LENGTH = 128 * CHUNK };
 
