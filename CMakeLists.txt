@@ -22,6 +22,7 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # These follow a parent project's flags and so override them. The first two keep the bits the
   # same; the others change no result and let the loops vectorise.
   add_compile_options(-fno-fast-math -ffp-contract=off -fno-trapping-math -fno-math-errno)
+  add_compile_definitions(ACLOP_CONTRACTION_IS_OFF)
   add_link_options(-fno-fast-math)
 endif()
 

@@ -8,6 +8,12 @@
     defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__)
 #error "aclop's results depend on IEEE arithmetic: compile it without -ffast-math and its parts"
 #endif
+/* No macro shows whether GCC will fuse a * b + c, which outside ISO mode it does by default. */
+#if defined(__clang__)
+#pragma STDC FP_CONTRACT OFF
+#elif defined(__GNUC__) && !defined(__STRICT_ANSI__) && !defined(ACLOP_CONTRACTION_IS_OFF)
+#error "aclop's results depend on unfused arithmetic: compile it with -std=c11 -ffp-contract=off"
+#endif
 #if FLT_EVAL_METHOD != 0 && FLT_EVAL_METHOD != 16
 #error "aclop's results depend on float being evaluated as float: use -msse2 -mfpmath=sse"
 #endif
