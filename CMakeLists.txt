@@ -21,7 +21,7 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow)
   # These follow a parent project's flags and so override them. The first two keep the bits the
   # same; the others change no result and let the loops vectorise.
-  add_compile_options(-fno-fast-math -ffp-contract=off -fno-trapping-math -fno-math-errno)
+  add_compile_options(-ffp-contract=off -fno-fast-math -fno-trapping-math -fno-math-errno)
   add_compile_definitions(ACLOP_CONTRACTION_IS_OFF)
   add_link_options(-fno-fast-math)
 endif()

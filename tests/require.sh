@@ -1,11 +1,11 @@
 # Sourced by the scripts that set up a Debian or Ubuntu machine.
 
 jobs=$(getconf _NPROCESSORS_ONLN)
+as_root=
+[ "$(id -u)" = 0 ] || as_root=sudo
 
 install_packages() {
     echo "Installing $*"
-    as_root=
-    [ "$(id -u)" = 0 ] || as_root=sudo
     $as_root apt-get update -qq
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
 }

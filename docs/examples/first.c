@@ -6,5 +6,5 @@ int main(void) {
     if (aclop_add_relu_inplace(&a, &b, aclop_float(2), NULL) != ACLOP_OK) {
         return fprintf(stderr, "%s\n", aclop_last_error());
     }
-    return aclop_print(&a, stdout); /* [[3, 1], [4, 0]] */
+    return aclop_print(&a, stdout) != ACLOP_OK; /* [[3, 1], [4, 0]] */
 }

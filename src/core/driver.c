@@ -14,7 +14,8 @@
 enum {
     LEAST_SCRATCH = 128 << 10,           /* bytes for each worker; less stays closer in cache, */
     MOST_SCRATCH = ACLOP_CORE_CACHE / 2, /* but a box does better still with whole rows */
-    WORTH_TRANSPOSING = 1024             /* elements */
+    WORTH_TRANSPOSING = 1024,            /* elements */
+    COLLIDING_PITCH = 512                /* bytes */
 };
 
 struct walk {
@@ -45,7 +46,7 @@ static int find_crossing_axis(const aclop_plan *plan, const aclop_operand *opera
 static int64_t lay_out(aclop_operand *operand, int rank, const int64_t *shape, int crossing_axis) {
     int64_t bytes = aclop_size_of(operand->dtype);
     for (int axis = 0; axis < rank; axis++) {
-        bytes += axis == crossing_axis && bytes % 512 == 0 ? ACLOP_LINE : 0;
+        bytes += axis == crossing_axis && bytes % COLLIDING_PITCH == 0 ? ACLOP_LINE : 0;
         operand->strides[axis] = bytes;
         bytes *= shape[axis];
     }
@@ -121,10 +122,9 @@ static void run_in_boxes(struct walk *walk, int64_t count, int workers) {
                            aclop_min(whole_rows, MOST_SCRATCH / scratch_per_element));
     }
     aclop_grow_box(&walk->plan, walk->box_shape, volume);
-    walk->scratch_per_worker =
-        (aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element / 8 * 9 +
-         2 * ACLOP_LINE) &
-        -ACLOP_LINE;
+    const int64_t box_bytes = aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element;
+    const int64_t most_padding = box_bytes / (COLLIDING_PITCH / ACLOP_LINE);
+    walk->scratch_per_worker = (box_bytes + most_padding + ACLOP_LINE - 1) & -ACLOP_LINE;
     /* Without scratch the inputs are read where they lie, which is slower but still right. */
     char *scratch = scratch_per_element > 0
                         ? malloc((size_t)(workers * walk->scratch_per_worker + ACLOP_LINE))

@@ -11,10 +11,15 @@
 enum { SMALL_CALL = 2048 }; /* elements; below it, planning a walk costs more than it saves */
 
 static aclop_status check_inputs(const aclop_elementwise *op, const aclop_tensor *const *inputs,
-                                 aclop_footprint *footprints, aclop_agreement *agreement) {
+                                 aclop_footprint *footprints) {
     for (int i = 0; i < op->arity; i++) {
         ACLOP_TRY(aclop_check_tensor(inputs[i], op->input_names[i], &footprints[i]));
     }
+    return ACLOP_OK;
+}
+
+static aclop_status agree(const aclop_elementwise *op, const aclop_tensor *const *inputs,
+                          aclop_agreement *agreement) {
     aclop_begin_agreement(agreement, inputs[0]);
     ACLOP_TRY(aclop_agree_dtype(agreement, inputs[0], op->input_names[0]));
     for (int i = 1; i < op->arity; i++) {
@@ -27,7 +32,7 @@ static aclop_status check_inputs(const aclop_elementwise *op, const aclop_tensor
     return ACLOP_OK;
 }
 
-static aclop_status choose_job(const aclop_elementwise *op, const aclop_call *call,
+static aclop_status choose_job(const aclop_elementwise *op, const aclop_arguments *call,
                                aclop_job *job) {
     const aclop_dtype dtype = job->dtype;
     if (dtype != ACLOP_BOOL) {
@@ -81,7 +86,8 @@ static aclop_status run(const aclop_elementwise *op, aclop_form form,
     aclop_agreement agreement;
     ACLOP_TRY(aclop_check_options(&options));
     ACLOP_TRY(aclop_check_scalar(scalar, op->scalar_name));
-    ACLOP_TRY(check_inputs(op, inputs, footprints, &agreement));
+    ACLOP_TRY(check_inputs(op, inputs, footprints));
+    ACLOP_TRY(agree(op, inputs, &agreement));
 
     const aclop_request request = {.form = form,
                                    .out = out,
@@ -95,7 +101,7 @@ static aclop_status run(const aclop_elementwise *op, aclop_form form,
                                    .elementwise = true};
     aclop_job job = {.dtype = request.dtype};
     aclop_output output;
-    ACLOP_TRY(choose_job(op, &(aclop_call){inputs, scalar, options->numerics}, &job));
+    ACLOP_TRY(choose_job(op, &(aclop_arguments){inputs, scalar, options->numerics}, &job));
     ACLOP_TRY(aclop_open_output(&request, &output));
     if (output.footprint.count > 0) {
         compute(&job, &request, &output, options->threads);

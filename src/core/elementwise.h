@@ -8,12 +8,12 @@
 #include <aclop/options.h>
 #include <aclop/scalar.h>
 
-/* A call whose arguments have passed the common checks. */
-typedef struct aclop_call {
+/* A call's arguments, once they have passed the common checks. */
+typedef struct aclop_arguments {
     const aclop_tensor *const *inputs;
     aclop_scalar scalar;
     aclop_numerics numerics;
-} aclop_call;
+} aclop_arguments;
 
 typedef struct aclop_elementwise {
     int arity;
@@ -21,7 +21,7 @@ typedef struct aclop_elementwise {
     const char *scalar_name;
     /* Sets the job's kernel and constant for its dtype, which is the result's, or refuses the
      * call. A NULL kernel refuses the dtype. It runs in the default float environment. */
-    aclop_status (*choose)(const aclop_call *call, aclop_job *job);
+    aclop_status (*choose)(const aclop_arguments *call, aclop_job *job);
 } aclop_elementwise;
 
 /* `function` is the public one, for messages. In place, `out` is inputs[0]. */

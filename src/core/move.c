@@ -120,16 +120,21 @@ static aclop_grid flipped(aclop_grid grid) {
     return (aclop_grid){grid.data, grid.column_stride, grid.row_stride};
 }
 
+static void move_singly(const aclop_move *move) {
+    const aclop_move by_columns = {flipped(move->to), flipped(move->from), move->columns,
+                                   move->rows, move->size};
+    const bool is_narrow = move->columns < SHORT_ROW && move->rows > move->columns;
+    const aclop_move chosen = is_narrow ? by_columns : *move;
+    ACLOP_FOR_SIZE(move->size, move_one_by_one, chosen);
+}
+
 void aclop_move_elements(const aclop_move *move) {
     if (is_transposition(move)) {
         ACLOP_FOR_SIZE(move->size, move_transposed, *move);
     } else if (fills_groups(move)) {
         group_movers[aclop_isa_in_use()](move);
     } else {
-        const aclop_move by_columns = {flipped(move->to), flipped(move->from), move->columns,
-                                       move->rows, move->size};
-        const bool is_narrow = move->columns < SHORT_ROW && move->rows > move->columns;
-        ACLOP_FOR_SIZE(move->size, move_one_by_one, is_narrow ? by_columns : *move);
+        move_singly(move);
     }
 }
 

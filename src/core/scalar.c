@@ -31,7 +31,7 @@ static aclop_status require_fit(bool fits, aclop_scalar scalar, const char *argu
 }
 
 static bool is_finite(aclop_scalar scalar) {
-    return scalar.kind == ACLOP_SCALAR_INT || isfinite(scalar.as.real);
+    return scalar.kind == ACLOP_SCALAR_INT || fabs(scalar.as.real) <= DBL_MAX;
 }
 
 static bool truncates_within(aclop_scalar scalar, int64_t lowest, uint64_t highest) {
@@ -71,7 +71,7 @@ aclop_status aclop_store_scalar(aclop_scalar scalar, const char *argument, aclop
                            scalar.kind == ACLOP_SCALAR_INT ? ACLOP_I64 : ACLOP_F64, 1);
     aclop_convert_elements(&stored, ACLOP_F64, converted, dtype, 1);
     const bool fits = aclop_is_float(dtype)
-                          ? isfinite(stored) || !is_finite(scalar)
+                          ? fabs(stored) <= DBL_MAX || !is_finite(scalar)
                           : dtype == ACLOP_BOOL ||
                                 truncates_within(scalar, aclop_lowest(dtype), aclop_highest(dtype));
     ACLOP_TRY(require_fit(fits, scalar, argument, dtype));

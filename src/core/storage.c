@@ -6,6 +6,7 @@
 #include "core/text.h"
 #include "platform/memory.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 aclop_status aclop_attach_storage(aclop_tensor *tensor, size_t capacity, bool zeroed) {
@@ -15,8 +16,8 @@ aclop_status aclop_attach_storage(aclop_tensor *tensor, size_t capacity, bool ze
         storage = zeroed ? calloc(1, overhead + capacity) : malloc(overhead + capacity);
     }
     if (!storage) {
-        return ACLOP_FAIL(ACLOP_ERR_MEMORY, "out of memory allocating %zu bytes for %s %s",
-                          capacity, aclop_dtype_name(tensor->dtype),
+        return ACLOP_FAIL(ACLOP_ERR_MEMORY, "out of memory allocating %" PRIu64 " bytes for %s %s",
+                          (uint64_t)capacity, aclop_dtype_name(tensor->dtype),
                           aclop_shape_text(tensor).chars);
     }
     *storage = (struct aclop_storage){NULL, aclop_align_to_line((char *)(storage + 1)), capacity};

@@ -44,11 +44,11 @@ static void use_full_stop(char *number) {
 static void write_float(aclop_text *text, aclop_dtype dtype, const void *element) {
     double value = 0;
     aclop_convert_elements(&value, ACLOP_F64, element, dtype, 1);
-    if (!isfinite(value)) {
+    if (value != value || fabs(value) > DBL_MAX) {
         (void)snprintf(text->chars, sizeof text->chars, "%s",
-                       isnan(value) ? "nan"
-                       : value > 0  ? "inf"
-                                    : "-inf");
+                       value > 0   ? "inf"
+                       : value < 0 ? "-inf"
+                                   : "nan");
         return;
     }
     if (fabs(value) < 1e9 && value == trunc(value)) { /* 100, not 1e+02 */

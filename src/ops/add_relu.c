@@ -15,7 +15,7 @@ ACLOP_FLOAT_KERNELS(stepwise, 2, RELU(s + T(a * v)));
 ACLOP_FLOAT_KERNELS(fused, 2, RELU(FMA(a, v, s)));
 ACLOP_INTEGER_KERNELS(wrapping, 2, RELU(T(s + a * v)));
 
-static aclop_status choose(const aclop_call *call, aclop_job *job) {
+static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
     static const aclop_kernel *const recipes[] = {[ACLOP_REFERENCE] = reference,
                                                   [ACLOP_STEPWISE] = stepwise,
                                                   [ACLOP_FUSED] = fused,

@@ -11,7 +11,7 @@ ACLOP_FLOAT_KERNELS(fused, 3, FMA(a *b, v, s));
 ACLOP_FLOAT_KERNELS(torch, 3, FMA(v *a, b, s));
 ACLOP_INTEGER_KERNELS(wrapping, 3, s + a * b * v);
 
-static aclop_status choose(const aclop_call *call, aclop_job *job) {
+static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
     static const aclop_kernel *const recipes[] = {[ACLOP_REFERENCE] = reference,
                                                   [ACLOP_STEPWISE] = stepwise,
                                                   [ACLOP_FUSED] = fused,

@@ -184,8 +184,8 @@ bool aclop_gather_elements(const aclop_gathering *gathering) {
     /* Where the limit leaves no room for all the positions, a leading part of them is kept. */
     struct walk walk;
     plan_walk(&walk, gathering);
-    const int64_t room =
-        gathering->scratch_limit - count_workers(gathering) * walk.panel_bytes - 2 * ACLOP_LINE;
+    const int64_t room = gathering->scratch_limit -
+                         (count_workers(gathering) * walk.panel_bytes + ACLOP_LINE) - ACLOP_LINE;
     int axis = 0;
     while (distinct.shape[axis] == 1) {
         axis++;

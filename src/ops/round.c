@@ -26,7 +26,7 @@ ACLOP_FLOAT_KERNELS(stepwise_down, 1, RINT(T(s / v)) * v);
 /* Where 10^|decimals| is beyond a double. For the first, v is 10^(decimals - 308). */
 ACLOP_FLOAT_FORMULA(in_two_steps, double, GUARDED(s * 1e308 * v, RINT(s * 1e308 * v) / v / 1e308))
 ACLOP_FLOAT_FORMULA(unchanged, double, s)
-ACLOP_FLOAT_FORMULA(vanished, double, isinf(s) ? s : s * 0)
+ACLOP_FLOAT_FORMULA(vanished, double, fabs(s) > DBL_MAX ? s : s * 0)
 ACLOP_KERNEL(in_two_steps_f64, ACLOP_F64, 1, .f64 = in_two_steps);
 ACLOP_KERNEL(unchanged_f64, ACLOP_F64, 1, .f64 = unchanged);
 ACLOP_KERNEL(vanished_f64, ACLOP_F64, 1, .f64 = vanished);
@@ -124,7 +124,7 @@ static aclop_status choose_for_integers(const aclop_tensor *self, int64_t decima
     return ACLOP_OK;
 }
 
-static aclop_status choose(const aclop_call *call, aclop_job *job) {
+static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
     const int64_t decimals = call->scalar.as.integer;
     if (job->dtype == ACLOP_I32 || job->dtype == ACLOP_I64) {
         return choose_for_integers(call->inputs[0], decimals, job);

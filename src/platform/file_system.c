@@ -12,15 +12,15 @@
 #include "platform/file_system.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-char *aclop_follow_links(const char *path) {
+bool aclop_follow_links(const char *path, char **resolved) {
 #ifdef HAVE_POSIX
-    return realpath(path, NULL);
+    *resolved = realpath(path, NULL);
+    return *resolved != NULL;
 #else
-    const size_t size = strlen(path) + 1;
-    char *copy = malloc(size);
-    return copy ? memcpy(copy, path, size) : NULL;
+    (void)path;
+    *resolved = NULL;
+    return true;
 #endif
 }
 

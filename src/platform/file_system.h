@@ -6,9 +6,9 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* The path of an existing file with symbolic links followed, to be freed, or NULL with errno set.
- * In ISO C it is a copy of path. */
-char *aclop_follow_links(const char *path);
+/* Gives the path of an existing file with symbolic links followed, to be freed, or fails with
+ * errno set. ISO C knows no links, and gives NULL. */
+bool aclop_follow_links(const char *path, char **resolved);
 
 /* Gives `to` the permissions of `from`, as far as it can. In ISO C it does nothing. */
 void aclop_copy_permissions(const char *from, const char *to);

@@ -99,17 +99,18 @@ static aclop_status write_and_rename(const char *target, char *temporary, size_t
 }
 
 static aclop_status replace(const char *path, const contents *file) {
-    char *target = aclop_follow_links(path);
-    if (!target) {
+    char *resolved = NULL;
+    if (!aclop_follow_links(path, &resolved)) {
         return aclop_fail_errno("follow its path");
     }
+    const char *target = resolved ? resolved : path;
     const size_t temporary_size = strlen(target) + sizeof "aclop-99999.tmp";
     char *temporary = malloc(temporary_size);
     const aclop_status status = temporary
                                     ? write_and_rename(target, temporary, temporary_size, file)
                                     : out_of_memory(temporary_size);
     free(temporary);
-    free(target);
+    free(resolved);
     return status;
 }
 

@@ -54,9 +54,7 @@ def values(name: str, *shape: int) -> np.ndarray:
             info.smallest_subnormal,
         ]
         moderate = count * 3 // 4
-        result[:moderate] = rng.normal(size=moderate) * 10 ** rng.uniform(
-            -1, 2, moderate
-        )
+        result[:moderate] = rng.normal(size=moderate) * 10 ** rng.uniform(-1, 2, moderate)
         if count >= LENGTH:
             result[-len(edges) :] = rng.permutation(np.array(edges, np.float64))
     return result.reshape(shape)
@@ -79,16 +77,12 @@ def literal(array: np.ndarray, exact_nans: bool = True) -> str:
 
 def to_torch(array: np.ndarray) -> torch.Tensor:
     dtype = DTYPES[NAMES[array.dtype]][1]
-    return torch.frombuffer(bytearray(array.tobytes()), dtype=dtype).reshape(
-        array.shape
-    )
+    return torch.frombuffer(bytearray(array.tobytes()), dtype=dtype).reshape(array.shape)
 
 
 def from_torch(tensor: torch.Tensor) -> np.ndarray:
     dtype = next(types[0] for types in DTYPES.values() if types[1] == tensor.dtype)
-    return (
-        tensor.reshape(-1).view(torch.uint8).numpy().view(dtype).reshape(tensor.shape)
-    )
+    return tensor.reshape(-1).view(torch.uint8).numpy().view(dtype).reshape(tensor.shape)
 
 
 def inputs(**arrays: np.ndarray) -> Iterator[str]:
@@ -170,9 +164,7 @@ def gather_elements(data: np.ndarray, index: np.ndarray, axis: int) -> np.ndarra
         element = onnx.helper.np_dtype_to_tensor_dtype(array.dtype)
         return onnx.helper.make_tensor_value_info(name, element, None)
 
-    node = onnx.helper.make_node(
-        "GatherElements", ["data", "index"], ["result"], axis=axis
-    )
+    node = onnx.helper.make_node("GatherElements", ["data", "index"], ["result"], axis=axis)
     ports = [port("data", data), port("index", index)]
     graph = onnx.helper.make_graph([node], "gather", ports, [port("result", data)])
     opsets = [onnx.helper.make_opsetid("", 13)]
