@@ -140,10 +140,10 @@ ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
         const bool stream = run.stream && (uintptr_t)(run.out + at) % ACLOP_LINE == 0;
         _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(double)];
 
-        for (int i = 0; run.large && i < loop.arity; i++) {
+        for (int i = 0; run.prefetch_inputs && i < loop.arity; i++) {
             aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);
         }
-        if (!run.stream) {
+        if (run.prefetch_out) {
             aclop_prefetch(run.out, at + ACLOP_PREFETCH_AHEAD, block_bytes);
         }
         aclop_apply(loop, results, s + at, a + at, b + at, run.constant);

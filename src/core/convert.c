@@ -11,16 +11,21 @@
 
 enum { CHUNK = 512 };
 
-ACLOP_INLINE float to_odd_f32(double x) {
-    const float nearest = (float)x;
-    const uint32_t toward_zero = aclop_f32_bits(nearest) - (fabs((double)nearest) > fabs(x));
-    return (double)nearest != x ? aclop_f32_of_bits(toward_zero | 1) : nearest;
+/* Clears the lowest `count` bits, and sets the next one if any of them was set. */
+ACLOP_INLINE uint64_t round_to_odd(uint64_t bits, int count) {
+    const uint64_t dropped = (UINT64_C(1) << count) - 1;
+    return (bits | ((bits & dropped) + dropped)) & ~dropped;
 }
 
-/* Rounds a 64-bit integer to odd, to as many bits as a double holds. */
+/* Keeps 13 bits, two more than f16 has. A float holds those exactly, down to sizes that every
+ * 16-bit float rounds to zero. */
+ACLOP_INLINE float to_odd_f32(double x) {
+    return (float)aclop_f64_of_bits(round_to_odd(aclop_f64_bits(x), DBL_MANT_DIG - 13));
+}
+
+/* Keeps as many bits of a 64-bit integer as a double holds. */
 ACLOP_INLINE uint64_t to_odd_bits(uint64_t bits, uint64_t magnitude) {
-    const uint64_t dropped = 0x7FF;
-    return magnitude >> 53 ? (bits | ((bits & dropped) + dropped)) & ~dropped : bits;
+    return magnitude >> DBL_MANT_DIG ? round_to_odd(bits, 64 - DBL_MANT_DIG) : bits;
 }
 
 typedef struct bounds {

@@ -22,7 +22,7 @@ void aclop_copy_elements(const aclop_tensor *source, const aclop_tensor *destina
     if (count == 0) {
         return;
     }
-    if (count < ACLOP_CORE_CACHE / aclop_size_of(destination->dtype) &&
+    if (!aclop_is_large(count, aclop_size_of(source->dtype) + aclop_size_of(destination->dtype)) &&
         count == aclop_count_of(source) && source->data != destination->data &&
         aclop_tensor_is_contiguous(source) && aclop_tensor_is_contiguous(destination)) {
         aclop_convert_elements(destination->data, destination->dtype, source->data, source->dtype,

@@ -85,8 +85,10 @@ void aclop_cursor_read(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, v
     for (int64_t done = 0; done < count; done += CHUNK) {
         const int64_t length = aclop_min(CHUNK, count - done);
         const void *elements = view_unconverted(cursor, length, unconverted);
-        aclop_prefetch(elements, aclop_max(length * cursor->size, ACLOP_PREFETCH_AHEAD),
-                       length * cursor->size);
+        if (aclop_cache_policy_here().prefetch) {
+            aclop_prefetch(elements, aclop_max(length * cursor->size, ACLOP_PREFETCH_AHEAD),
+                           length * cursor->size);
+        }
         aclop_convert_elements((char *)array + done * aclop_size_of(dtype), dtype, elements,
                                cursor->dtype, length);
     }

@@ -149,6 +149,6 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
         bytes_per_element +=
             aclop_count_of(&distinct) == elements ? aclop_size_of(distinct.dtype) : 0;
     }
-    walk.large = elements >= ACLOP_WORTH_STREAMING / bytes_per_element;
+    walk.large = aclop_is_large(elements, bytes_per_element);
     run_in_boxes(&walk, elements, aclop_worker_count(threads, elements, bytes_per_element));
 }

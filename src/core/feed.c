@@ -35,6 +35,7 @@ struct feeder {
     int64_t tile_length;
     int64_t remaining;
     bool large;
+    bool prefetch;
     bool in_place; /* an input is the output */
     bool align;    /* steps keep the output at the start of a cache line */
     bool stream;
@@ -131,13 +132,14 @@ static void run_step(struct feeder *feeder, void (*kernel)(const aclop_run *), i
     aclop_run run = {.out = out->tile,
                      .count = aclop_max(count, ACLOP_BLOCK),
                      .constant = feeder->job->constant,
-                     .large = feeder->large};
+                     .prefetch_inputs = feeder->prefetch && feeder->large};
     for (int i = 1; i < feeder->lane_count; i++) {
         run.inputs[i - 1] = next_input(feeder, &feeder->lanes[i], count);
     }
     if (lies_ready(out, count)) {
         run.out = aclop_cursor_pass(&out->cursor, count);
         run.stream = feeder->stream;
+        run.prefetch_out = feeder->prefetch && !feeder->stream;
         kernel(&run);
     } else {
         kernel(&run);
@@ -153,6 +155,7 @@ void aclop_feed_kernel(const aclop_job *job, const aclop_plan *plan, bool large)
     feeder.tile_length = TILE_BYTES / feeder.size;
     feeder.remaining = aclop_volume(plan, plan->shape);
     feeder.large = large;
+    feeder.prefetch = aclop_cache_policy_here().prefetch;
     feeder.in_place = false;
     feeder.align = true;
     open_lane(&feeder, plan, 0);

@@ -23,8 +23,9 @@ typedef struct aclop_run {
     const char *inputs[ACLOP_MAX_INPUTS]; /* in the kernel's dtype, at any alignment */
     int64_t count;
     aclop_constant constant;
-    bool large;  /* the operands come from beyond the cache */
-    bool stream; /* whole cache lines of out should bypass it */
+    bool prefetch_inputs;
+    bool prefetch_out;
+    bool stream; /* whole cache lines of out should bypass the cache */
 } aclop_run;
 
 /* One loop, compiled for each instruction set and indexed by aclop_isa_level. */

@@ -154,7 +154,7 @@ static void fetch_and_scatter(struct fetch fetch, int64_t size) {
     aclop_move_elements(&(aclop_move){result, fetch.result, fetch.rows, fetch.columns, size});
 }
 
-static void fetch_whole_rows(const struct fetch *fetch) {
+static void fetch_whole_rows(const struct fetch *fetch, bool stream) {
     const int64_t bytes = fetch->columns * fetch->result.column_stride;
     for (int64_t row = 0; row < fetch->rows; row++) {
         const char *positions = fetch->positions.data + row * fetch->positions.row_stride;
@@ -164,7 +164,7 @@ static void fetch_whole_rows(const struct fetch *fetch) {
         const char *from = fetch->source.data + row * fetch->source.row_stride +
                            (index < 0 ? index + fetch->length : index) * fetch->stride;
         char *to = fetch->result.data + row * fetch->result.row_stride;
-        if (fetch->large && bytes >= ACLOP_PREFETCH_AHEAD) {
+        if (stream && bytes >= ACLOP_PREFETCH_AHEAD) {
             aclop_stream_bytes(to, from, bytes);
         } else {
             memcpy(to, from, (size_t)bytes);
@@ -240,7 +240,7 @@ bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
             return false;
         }
         if (whole_rows) {
-            fetch_whole_rows(&fetch);
+            fetch_whole_rows(&fetch, lookup->stream);
         } else if (has_gaps) {
             fetch_and_scatter(fetch, result.size);
         } else {

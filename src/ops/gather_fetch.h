@@ -16,7 +16,8 @@ typedef struct aclop_lookup {
     aclop_range allowed;
     int64_t stride; /* of the gathered axis, in bytes */
     bool checked;   /* every index is known to be allowed */
-    bool large;     /* the operands are too large for the cache */
+    bool large;     /* the operands are too large for one core's cache */
+    bool stream;    /* and for the shared one */
 } aclop_lookup;
 
 /* Whether each row of the result is one row of self, long enough to copy as a whole. */

@@ -78,7 +78,7 @@ struct sweep {
 static void sweep_part(void *context, int64_t task, int worker) {
     struct sweep *sweep = context;
     const aclop_dtype dtype = sweep->index->dtype;
-    const bool stream = sweep->count >= ACLOP_WORTH_STREAMING / aclop_size_of(dtype);
+    const bool stream = aclop_is_large(sweep->count, aclop_size_of(dtype));
     const int64_t end = aclop_min(sweep->count, (task + 1) * TASK_LENGTH);
     aclop_cursor cursor;
     aclop_cursor_begin_row_major(&cursor, sweep->index, task * TASK_LENGTH);

@@ -106,7 +106,8 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     *walk = (struct walk){
         .lookup = {gathering->allowed,
                    aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size,
-                   !gathering->result_is_private, count >= ACLOP_CORE_CACHE / (2 * size)},
+                   !gathering->result_is_private, count >= ACLOP_CORE_CACHE / (2 * size),
+                   aclop_is_large(count, 2 * size)},
         .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
     aclop_plan_walk(&walk->plan,
                     (const aclop_tensor *[]){&gathering->result, &gathering->index, &source},

@@ -16,9 +16,29 @@ enum {
     ACLOP_LINE = 64,             /* bytes in a cache line */
     ACLOP_PREFETCH_AHEAD = 2048, /* far enough along a sequence to hide a trip to memory */
     ACLOP_CORE_CACHE = 1 << 20,  /* about what one core keeps close */
-    ACLOP_WORTH_STREAMING = 2 * ACLOP_CORE_CACHE, /* bytes that a call reads and writes */
+
     ACLOP_HUGE_PAGE = 2 << 20
 };
+
+/* What suits this CPU for reading and writing long sequences. */
+typedef struct aclop_cache_policy {
+    int64_t large_bytes; /* a call that reads and writes this much should stream its result */
+    bool prefetch;       /* the CPU does not load far enough ahead by itself */
+} aclop_cache_policy;
+
+/* As measured on Zen 5, whose shared cache is quick, and on Ice Lake, whose is not. */
+static inline aclop_cache_policy aclop_cache_policy_here(void) {
+#if ACLOP_X86
+    if (__builtin_cpu_is("amd")) {
+        return (aclop_cache_policy){20 << 20, false};
+    }
+#endif
+    return (aclop_cache_policy){2 << 20, true};
+}
+
+static inline bool aclop_is_large(int64_t elements, int64_t bytes_per_element) {
+    return elements >= aclop_cache_policy_here().large_bytes / bytes_per_element;
+}
 
 /* The first line boundary in a block that has ACLOP_LINE bytes to spare. NULL stays NULL. */
 static inline char *aclop_align_to_line(char *block) {
