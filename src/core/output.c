@@ -132,7 +132,7 @@ void aclop_commit_output(aclop_output *output) {
 }
 
 void aclop_abandon_output(aclop_output *output) {
-    if (aclop_output_is_private(output)) {
+    if (output->route >= ACLOP_ROUTE_NEW) {
         aclop_tensor_free(&output->replacement);
     }
 }

@@ -44,11 +44,6 @@ static inline const char *aclop_output_argument(aclop_form form) {
     return form == ACLOP_FORM_PLAIN ? "result" : form == ACLOP_FORM_OUT ? "out" : "self";
 }
 
-/* Whether the target is memory that nobody else has seen, so that a call may fail after writing. */
-static inline bool aclop_output_is_private(const aclop_output *output) {
-    return output->route >= ACLOP_ROUTE_NEW;
-}
-
 aclop_status aclop_open_output(const aclop_request *request, aclop_output *output);
 void aclop_commit_output(aclop_output *output);
 void aclop_abandon_output(aclop_output *output);

@@ -79,7 +79,7 @@ static aclop_status fill(const gather_call *call, int axis, const aclop_output *
         .result = at_least_rank_1(output->target),
         .axis = axis,
         .allowed = {call->options->numerics == ACLOP_TORCH ? 0 : -length, length - 1},
-        .result_is_private = aclop_output_is_private(output),
+
         .scratch_limit = aclop_max(result_bytes, LEAST_SCRATCH_LIMIT) -
                          (output->route == ACLOP_ROUTE_STAGED ? result_bytes : 0),
         .threads = call->options->threads,

@@ -11,6 +11,7 @@ enum {
     TILE = 1024,  /* indices staged at a time */
     STRETCH = 64, /* lookups between prefetches */
     ROWS_AHEAD = 6,
+    LOOKUPS_AHEAD = 48,
     SHORT_ROW = 12,
     WHOLE_ROW_BYTES = 64
 };
@@ -22,6 +23,7 @@ struct fetch {
     int64_t stride;
     int64_t length; /* of the gathered axis */
     bool large;
+    bool far; /* the lookups range over more than one core's cache */
 };
 
 /* What is constant in one compiled form of the loop. */
@@ -33,28 +35,58 @@ struct form {
     bool is_short;  /* the positions are u16, not i64 indices */
 };
 
-/* The operator's formula, for one stretch of a row. The time goes into issuing instructions, so
- * where it can, it loads and multiplies two positions at once. */
-ACLOP_INLINE void look_up(char *result, const char *positions, const char *source, int64_t count,
-                          struct fetch fetch, struct form form) {
+ACLOP_INLINE int64_t load_position(const char *positions, int64_t i, bool is_short,
+                                   int64_t length) {
+    const int64_t index = is_short ? aclop_load_u16(positions, i) : aclop_load_i64(positions, i);
+    return index < 0 ? index + length : index;
+}
+
+/* The operator's formula: element i of a row comes from `offset` bytes along the gathered axis. */
+ACLOP_INLINE void look_up(char *result, const char *source, int64_t i, int64_t offset,
+                          struct form form) {
+    memcpy(result + i * form.size, source + i * form.step + offset, (size_t)form.size);
+}
+
+/* The time goes into issuing instructions, so this loads and multiplies two positions at once.
+ * Returns how many lookups it did. */
+ACLOP_INLINE int64_t look_up_in_pairs(char *result, const char *positions, const char *source,
+                                      int64_t count, struct form form) {
     const uint32_t first_shift = aclop_load_u32((const uint16_t[]){0, 16}, 0) & 16; /* byte order */
-    const size_t size = (size_t)form.size;
-    int64_t i = 0;
-    for (; form.scale != 0 && i + 16 <= count; i += 16) {
-        for (int64_t j = i; j < i + 16; j += 2) {
-            const uint32_t pair = aclop_load_u32(positions + 2 * j, 0) * (uint32_t)form.factor;
-            const int64_t first = pair >> first_shift & UINT16_MAX;
-            const int64_t second = pair >> (16 - first_shift) & UINT16_MAX;
-            memcpy(result + j * form.size, source + j * form.step + first * form.scale, size);
-            memcpy(result + (j + 1) * form.size, source + (j + 1) * form.step + second * form.scale,
-                   size);
+    int64_t done = 0;
+    for (; done + 16 <= count; done += 16) {
+        for (int64_t i = done; i < done + 16; i += 2) {
+            const uint32_t pair = aclop_load_u32(positions + 2 * i, 0) * (uint32_t)form.factor;
+            look_up(result, source, i, (pair >> first_shift & UINT16_MAX) * form.scale, form);
+            look_up(result, source, i + 1, (pair >> (16 - first_shift) & UINT16_MAX) * form.scale,
+                    form);
         }
     }
+    return done;
+}
+
+/* Here the time goes into waiting for memory, so this starts later lookups early. Wrapping their
+ * indices too would cost more than the prefetches that negative ones waste. */
+ACLOP_INLINE int64_t look_up_far(char *result, const char *positions, const char *source,
+                                 int64_t count, struct fetch fetch, struct form form) {
+    int64_t i = 0;
+    for (; i + LOOKUPS_AHEAD < count; i++) {
+        const int64_t later = i + LOOKUPS_AHEAD;
+        aclop_prefetch(source + later * form.step,
+                       load_position(positions, later, form.is_short, 0) * fetch.stride, 1);
+        look_up(result, source, i,
+                load_position(positions, i, form.is_short, fetch.length) * fetch.stride, form);
+    }
+    return i;
+}
+
+ACLOP_INLINE void look_up_stretch(char *result, const char *positions, const char *source,
+                                  int64_t count, struct fetch fetch, struct form form) {
+    int64_t i = form.scale != 0 ? look_up_in_pairs(result, positions, source, count, form)
+                : fetch.far     ? look_up_far(result, positions, source, count, fetch, form)
+                                : 0;
     for (; i < count; i++) {
-        const int64_t index =
-            form.is_short ? aclop_load_u16(positions, i) : aclop_load_i64(positions, i);
-        const int64_t position = index < 0 ? index + fetch.length : index;
-        memcpy(result + i * form.size, source + i * form.step + position * fetch.stride, size);
+        look_up(result, source, i,
+                load_position(positions, i, form.is_short, fetch.length) * fetch.stride, form);
     }
 }
 
@@ -79,18 +111,19 @@ ACLOP_INLINE void fetch_rows(struct fetch fetch, struct form form) {
         char *result = fetch.result.data + row * fetch.result.row_stride;
         const char *positions = fetch.positions.data + row * fetch.positions.row_stride;
         const char *source = fetch.source.data + row * fetch.source.row_stride;
-        const int64_t stretch = fetch.large ? STRETCH : fetch.columns;
+        const bool prefetch = fetch.large && !fetch.far;
+        const int64_t stretch = prefetch ? STRETCH : fetch.columns;
         for (int64_t i = 0; i < fetch.columns; i += stretch) {
             const int64_t count = aclop_min(stretch, fetch.columns - i);
-            if (fetch.large) {
+            if (prefetch) {
                 aclop_prefetch(result + i * size, result_ahead, count * size + ACLOP_LINE - 1);
                 aclop_prefetch(positions + i * position_size, positions_ahead,
                                count * position_size + ACLOP_LINE - 1);
                 aclop_prefetch(source, (int64_t)((uint64_t)source_ahead + (uint64_t)(i * size)),
                                source_ahead ? count * size : 0);
             }
-            look_up(result + i * size, positions + i * position_size, source + i * step, count,
-                    fetch, form);
+            look_up_stretch(result + i * size, positions + i * position_size, source + i * step,
+                            count, fetch, form);
         }
     }
 }
@@ -104,12 +137,13 @@ ACLOP_INLINE void fetch_by_columns(struct fetch fetch, int64_t size) {
             const char *positions = fetch.positions.data + top * fetch.positions.row_stride + 2 * i;
             const char *source =
                 fetch.source.data + top * fetch.source.row_stride + i * fetch.source.column_stride;
+            ACLOP_UNROLL
             for (int64_t row = 0; row < rows; row++) {
                 const int64_t position =
                     aclop_load_u16(positions + row * fetch.positions.row_stride, 0);
-                memcpy(result + row * fetch.result.row_stride,
-                       source + row * fetch.source.row_stride + position * fetch.stride,
-                       (size_t)size);
+                look_up(result + row * fetch.result.row_stride,
+                        source + row * fetch.source.row_stride, 0, position * fetch.stride,
+                        (struct form){.size = size});
             }
         }
     }
@@ -158,11 +192,10 @@ static void fetch_whole_rows(const struct fetch *fetch, bool stream) {
     const int64_t bytes = fetch->columns * fetch->result.column_stride;
     for (int64_t row = 0; row < fetch->rows; row++) {
         const char *positions = fetch->positions.data + row * fetch->positions.row_stride;
-        const int64_t index = fetch->positions.column_stride == sizeof(uint16_t)
-                                  ? aclop_load_u16(positions, 0)
-                                  : aclop_load_i64(positions, 0);
-        const char *from = fetch->source.data + row * fetch->source.row_stride +
-                           (index < 0 ? index + fetch->length : index) * fetch->stride;
+        const int64_t position = load_position(
+            positions, 0, fetch->positions.column_stride == sizeof(uint16_t), fetch->length);
+        const char *from =
+            fetch->source.data + row * fetch->source.row_stride + position * fetch->stride;
         char *to = fetch->result.data + row * fetch->result.row_stride;
         if (stream && bytes >= ACLOP_PREFETCH_AHEAD) {
             aclop_stream_bytes(to, from, bytes);
@@ -177,32 +210,33 @@ struct staging {
     _Alignas(ACLOP_LINE) char positions[TILE * sizeof(int64_t)];
 };
 
-/* Gives a piece of the index as contiguous rows of u16 positions or, on a long axis, of i64
- * indices. False if one is not allowed. */
-static bool find_positions(aclop_piece index, aclop_dtype dtype, const aclop_lookup *lookup,
-                           struct staging *staging, aclop_grid *positions) {
-    const aclop_range allowed = lookup->allowed;
+/* The loops read u16 positions or, on a long axis, i64 indices. */
+static aclop_dtype position_dtype(aclop_range allowed) {
+    return aclop_is_short_axis(allowed) ? ACLOP_U16 : ACLOP_I64;
+}
+
+/* Copies a piece of the index to contiguous rows of position_dtype. */
+static aclop_grid stage_positions(aclop_piece index, aclop_dtype dtype, aclop_range allowed,
+                                  struct staging *staging) {
+    const aclop_dtype wanted = position_dtype(allowed);
     const int64_t size = aclop_size_of(dtype);
     const int64_t count = index.rows * index.columns;
     const bool rows_touch = index.rows == 1 || index.grid.row_stride == index.columns * size;
-    *positions = index.grid;
-    if (index.grid.column_stride != size || (!rows_touch && dtype != ACLOP_U16)) {
-        *positions = (aclop_grid){staging->indices, index.columns * size, size};
-        aclop_move_elements(&(aclop_move){*positions, index.grid, index.rows, index.columns, size});
+    aclop_grid indices = index.grid;
+    if (index.grid.column_stride != size || !rows_touch) {
+        indices = (aclop_grid){staging->indices, index.columns * size, size};
+        aclop_move_elements(&(aclop_move){indices, index.grid, index.rows, index.columns, size});
     }
-    const char *indices = positions->data;
-    if (dtype == ACLOP_U16) {
-        return true;
+    if (dtype == wanted) {
+        return indices;
     }
-    if (aclop_is_short_axis(allowed)) {
-        *positions = (aclop_grid){staging->positions, index.columns * 2, 2};
-        return aclop_locate(allowed, dtype, indices, count, staging->positions);
+    if (wanted == ACLOP_U16) {
+        aclop_locate(allowed, dtype, indices.data, count, staging->positions);
+    } else {
+        aclop_convert_elements(staging->positions, wanted, indices.data, dtype, count);
     }
-    if (dtype == ACLOP_I32) {
-        *positions = (aclop_grid){staging->positions, index.columns * 8, 8};
-        aclop_convert_elements(staging->positions, ACLOP_I64, indices, dtype, count);
-    }
-    return lookup->checked || aclop_all_within(allowed, dtype, indices, count);
+    return (aclop_grid){staging->positions, index.columns * aclop_size_of(wanted),
+                        aclop_size_of(wanted)};
 }
 
 bool aclop_takes_whole_rows(const aclop_plan *plan) {
@@ -213,7 +247,7 @@ bool aclop_takes_whole_rows(const aclop_plan *plan) {
            plan->shape[0] * size >= WHOLE_ROW_BYTES;
 }
 
-bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
+void aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
     aclop_cursor result;
     aclop_cursor index;
     aclop_cursor source;
@@ -222,9 +256,13 @@ bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
     aclop_cursor_begin_in_step(&source, box, ACLOP_GATHER_SOURCE);
     const bool whole_rows = aclop_takes_whole_rows(box);
     const bool has_gaps = result.strides[0] != result.size;
-    const bool needs_staging =
-        has_gaps || index.dtype != ACLOP_U16 || index.strides[0] != index.size;
-    const int64_t most = whole_rows ? TILE * box->shape[0] : needs_staging ? TILE : INT64_MAX;
+    const bool is_ready =
+        index.dtype == position_dtype(lookup->allowed) && index.strides[0] == index.size;
+    const bool far =
+        aclop_magnitude(lookup->stride) * (uint64_t)lookup->allowed.highest > ACLOP_CORE_CACHE;
+    const int64_t most = whole_rows              ? TILE * box->shape[0]
+                         : is_ready && !has_gaps ? INT64_MAX
+                                                 : TILE;
     for (int64_t left = aclop_volume(box, box->shape); left > 0;) {
         struct staging staging;
         aclop_piece indices = aclop_cursor_take(&index, most);
@@ -234,11 +272,12 @@ bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
                               .columns = indices.columns,
                               .stride = lookup->stride,
                               .length = lookup->allowed.highest + 1,
-                              .large = lookup->large};
+                              .large = lookup->large,
+                              .far = far};
         indices.columns = whole_rows ? 1 : indices.columns;
-        if (!find_positions(indices, index.dtype, lookup, &staging, &fetch.positions)) {
-            return false;
-        }
+        fetch.positions = is_ready
+                              ? indices.grid
+                              : stage_positions(indices, index.dtype, lookup->allowed, &staging);
         if (whole_rows) {
             fetch_whole_rows(&fetch, lookup->stream);
         } else if (has_gaps) {
@@ -249,5 +288,4 @@ bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
         left -= fetch.rows * fetch.columns;
     }
     aclop_end_streaming();
-    return true;
 }

@@ -8,22 +8,20 @@
 #include "core/plan.h"
 #include "core/range.h"
 
-/* The plan's operands. INDEX holds i32 or i64 indices, or u16 positions that are checked already.
- */
+/* The plan's operands. INDEX holds i32 or i64 indices, or u16 positions. All are checked. */
 enum { ACLOP_GATHER_RESULT, ACLOP_GATHER_INDEX, ACLOP_GATHER_SOURCE, ACLOP_GATHER_OPERANDS };
 
 typedef struct aclop_lookup {
     aclop_range allowed;
     int64_t stride; /* of the gathered axis, in bytes */
-    bool checked;   /* every index is known to be allowed */
-    bool large;     /* the operands are too large for one core's cache */
-    bool stream;    /* and for the shared one */
+
+    bool large;  /* the operands are too large for one core's cache */
+    bool stream; /* and for the shared one */
 } aclop_lookup;
 
 /* Whether each row of the result is one row of self, long enough to copy as a whole. */
 bool aclop_takes_whole_rows(const aclop_plan *plan);
 
-/* False if it stops at an index that is not allowed. */
-bool aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup);
+void aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup);
 
 #endif

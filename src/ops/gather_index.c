@@ -62,9 +62,9 @@ static bool locate(const struct locating *job) {
     return allowed;
 }
 
-bool aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count,
+void aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count,
                   char *positions) {
-    return locate(&(struct locating){allowed, dtype, indices, positions, count, false});
+    (void)locate(&(struct locating){allowed, dtype, indices, positions, count, false});
 }
 
 struct sweep {

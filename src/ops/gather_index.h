@@ -9,9 +9,8 @@ static inline bool aclop_is_short_axis(aclop_range allowed) {
     return allowed.highest <= INT16_MAX;
 }
 
-/* Wraps count i32 or i64 indices on a short axis into u16 positions. False if one is not allowed.
- */
-bool aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count,
+/* Wraps count checked i32 or i64 indices on a short axis into u16 positions. */
+void aclop_locate(aclop_range allowed, aclop_dtype dtype, const void *indices, int64_t count,
                   char *positions);
 
 /* Checks a whole tensor. On a short axis, positions may be a line-aligned array to receive them

@@ -1,6 +1,6 @@
 /* Two things make a large gather quick:
  *
- * - The caller's output may not change until every index is checked. That first pass keeps the
+ * - The output may not change until every index is checked. That first pass keeps the
  *   positions in 16 bits, so that the second need not read the wide indices again.
  * - Off the last axis, lookups jump between rows. So the walk takes one panel of columns at a
  *   time, and first packs that panel of self where it fits in the cache.
@@ -32,7 +32,6 @@ struct walk {
     int still_axis; /* the plan's axis along which the source stands still */
     char *panels;   /* one for each worker, or NULL */
     int64_t panel_bytes;
-    bool failed[ACLOP_MAX_WORKERS];
 };
 
 /* Copies all that the box can look up to the panel, points the source there, and returns the
@@ -56,16 +55,14 @@ static int64_t pack_panel(const struct walk *walk, aclop_plan *box, char *panel)
 }
 
 static void gather_box(void *context, int64_t number, int worker) {
-    struct walk *walk = context;
+    const struct walk *walk = context;
     aclop_lookup lookup = walk->lookup;
     aclop_plan box;
     aclop_cut_box(&walk->plan, walk->box_shape, number, &box);
     if (walk->panels) {
         lookup.stride = pack_panel(walk, &box, walk->panels + worker * walk->panel_bytes);
     }
-    if (!aclop_fetch_box(&box, &lookup)) {
-        walk->failed[worker] = true;
-    }
+    aclop_fetch_box(&box, &lookup);
 }
 
 /* Shapes the boxes as panels and sets their size, if packing them would pay. */
@@ -106,8 +103,7 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     *walk = (struct walk){
         .lookup = {gathering->allowed,
                    aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size,
-                   !gathering->result_is_private, count >= ACLOP_CORE_CACHE / (2 * size),
-                   aclop_is_large(count, 2 * size)},
+                   count >= ACLOP_CORE_CACHE / (2 * size), aclop_is_large(count, 2 * size)},
         .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
     aclop_plan_walk(&walk->plan,
                     (const aclop_tensor *[]){&gathering->result, &gathering->index, &source},
@@ -118,7 +114,7 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     }
 }
 
-static bool walk_all(const aclop_gathering *gathering) {
+static void walk_all(const aclop_gathering *gathering) {
     const int workers = count_workers(gathering);
     struct walk walk;
     plan_walk(&walk, gathering);
@@ -127,7 +123,6 @@ static bool walk_all(const aclop_gathering *gathering) {
     walk.panels = aclop_align_to_line(scratch);
     aclop_run_tasks(workers, aclop_box_count(&walk.plan, walk.box_shape), gather_box, &walk);
     free(scratch);
-    return memchr(walk.failed, true, sizeof walk.failed) == NULL;
 }
 
 static void narrow(aclop_tensor *tensor, int axis, int64_t first, int64_t extent) {
@@ -167,16 +162,14 @@ static bool check_and_walk(aclop_gathering gathering, int64_t kept_bytes) {
         gathering.scratch_limit -= kept_bytes;
     }
     if (allowed) {
-        (void)walk_all(&gathering);
+        walk_all(&gathering);
     }
     free(scratch);
     return allowed;
 }
 
 bool aclop_gather_elements(const aclop_gathering *gathering) {
-    if (gathering->result_is_private) {
-        return walk_all(gathering);
-    }
+
     const aclop_tensor distinct = aclop_without_repeats(&gathering->index);
     const int64_t count = aclop_count_of(&distinct);
     if (count < WORTH_KEEPING || !aclop_is_short_axis(gathering->allowed)) {
@@ -198,7 +191,11 @@ bool aclop_gather_elements(const aclop_gathering *gathering) {
         return check_and_walk(*gathering, kept > 0 ? kept * slice_bytes + ACLOP_LINE : 0);
     }
     const aclop_gathering rest = part_of(*gathering, axis, kept, extent - kept);
-    return check_part(&rest, NULL) &&
-           check_and_walk(part_of(*gathering, axis, 0, kept), kept * slice_bytes + ACLOP_LINE) &&
-           walk_all(&rest);
+    const bool allowed =
+        check_part(&rest, NULL) &&
+        check_and_walk(part_of(*gathering, axis, 0, kept), kept * slice_bytes + ACLOP_LINE);
+    if (allowed) {
+        walk_all(&rest);
+    }
+    return allowed;
 }

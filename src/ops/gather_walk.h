@@ -10,13 +10,13 @@ typedef struct aclop_gathering {
     aclop_tensor index;
     aclop_tensor result; /* overlaps neither of the others */
     int axis;
-    aclop_range allowed;    /* the legal indices */
-    bool result_is_private; /* so it may be written before every index is checked */
-    int64_t scratch_limit;  /* bytes */
+    aclop_range allowed; /* the legal indices */
+
+    int64_t scratch_limit; /* bytes */
     int threads;
 } aclop_gathering;
 
-/* False if an index is not allowed; then a result that is not private is untouched. */
+/* False if an index is not allowed; then the result is untouched. */
 bool aclop_gather_elements(const aclop_gathering *gathering);
 
 #endif
