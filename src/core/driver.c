@@ -1,6 +1,6 @@
-/* The walk follows the output's memory. An input that lies across that order, such as a transposed
- * one, would use one element of each cache line it loads. So the walk is then cut into boxes that
- * fit in the cache, and each box of such an input is first transposed into scratch memory. */
+/* The walk follows the memory order of most operands. One that lies across that order, such as a
+ * transposed input, would use one element of each cache line it loads. So the walk is then cut into
+ * boxes that fit in the cache, and each box of such an operand is transposed through scratch. */
 #include "core/driver.h"
 
 #include "core/cursor.h"
@@ -53,44 +53,70 @@ static int64_t lay_out(aclop_operand *operand, int rank, const int64_t *shape, i
     return bytes;
 }
 
-/* Copies the operand's part of the box to scratch, and points it there. Returns the bytes used. */
-static int64_t transpose_into(char *scratch, aclop_plan *box, int operand, int axis) {
-    aclop_operand *source = &box->operands[operand];
-    aclop_operand packed = {.data = scratch, .dtype = source->dtype};
-    const int64_t bytes = lay_out(&packed, box->rank, box->shape, axis);
+/* Copies a box between two operands, whose elements lie closest along the given axes. */
+static void transpose(const aclop_plan *box, const aclop_operand *to, int to_axis,
+                      const aclop_operand *from, int from_axis) {
     aclop_plan pair = *box;
     pair.operand_count = 2;
-    pair.operands[0] = packed;
-    pair.operands[1] = *source;
+    pair.operands[0] = *to;
+    pair.operands[1] = *from;
     int64_t sheet_shape[ACLOP_MAX_RANK];
     for (int i = 0; i < box->rank; i++) {
-        sheet_shape[i] = i == 0 || i == axis ? box->shape[i] : 1;
+        sheet_shape[i] = i == to_axis || i == from_axis ? box->shape[i] : 1;
     }
     for (int64_t i = 0, sheets = aclop_box_count(&pair, sheet_shape); i < sheets; i++) {
         aclop_plan sheet;
         aclop_cut_box(&pair, sheet_shape, i, &sheet);
-        aclop_move_elements(
-            &(aclop_move){{sheet.operands[0].data, packed.strides[axis], packed.strides[0]},
-                          {sheet.operands[1].data, source->strides[axis], source->strides[0]},
-                          box->shape[axis],
-                          box->shape[0],
-                          packed.strides[0]});
+        aclop_move_elements(&(aclop_move){
+            {sheet.operands[0].data, to->strides[from_axis], to->strides[to_axis]},
+            {sheet.operands[1].data, from->strides[from_axis], from->strides[to_axis]},
+            box->shape[from_axis],
+            box->shape[to_axis],
+            aclop_size_of(to->dtype)});
     }
-    *source = packed;
-    return bytes;
+}
+
+static void run_through_scratch(const struct walk *walk, const aclop_plan *box, char *scratch) {
+    const int *axes = walk->crossing_axis;
+    aclop_plan packed = *box;
+    for (int i = 0; i < box->operand_count; i++) {
+        if (axes[i] > 0) {
+            packed.operands[i].data = scratch;
+            scratch += lay_out(&packed.operands[i], box->rank, box->shape, axes[i]);
+        }
+        if (axes[i] > 0 && i > 0) {
+            transpose(box, &packed.operands[i], 0, &box->operands[i], axes[i]);
+        }
+    }
+    aclop_feed_kernel(walk->job, &packed, walk->large && axes[0] == 0);
+    if (axes[0] > 0) {
+        transpose(box, &box->operands[0], axes[0], &packed.operands[0], 0);
+    }
 }
 
 static void run_box(void *context, int64_t number, int worker) {
     const struct walk *walk = context;
     aclop_plan box;
     aclop_cut_box(&walk->plan, walk->box_shape, number, &box);
-    int64_t used = worker * walk->scratch_per_worker;
-    for (int i = 1; walk->scratch && i < box.operand_count; i++) {
-        if (walk->crossing_axis[i] > 0) {
-            used += transpose_into(walk->scratch + used, &box, i, walk->crossing_axis[i]);
-        }
+    if (walk->scratch) {
+        run_through_scratch(walk, &box, walk->scratch + worker * walk->scratch_per_worker);
+    } else {
+        aclop_feed_kernel(walk->job, &box, walk->large);
     }
-    aclop_feed_kernel(walk->job, &box, walk->large);
+}
+
+/* The plan follows the output. Where the inputs agree on another order, they outvote it. */
+static void follow_majority(aclop_plan *plan) {
+    int votes[ACLOP_MAX_RANK] = {0};
+    int winner = 0;
+    for (int i = 0; i < plan->operand_count; i++) {
+        const int axis = find_crossing_axis(plan, &plan->operands[i]);
+        votes[axis] += plan->operands[i].strides[0] != 0;
+        winner = votes[axis] > votes[winner] ? axis : winner;
+    }
+    if (votes[winner] > votes[0]) {
+        aclop_swap_axes(plan, 0, winner);
+    }
 }
 
 /* Gives the box its least extent along each crossing axis. Returns scratch bytes per element. */
@@ -98,7 +124,7 @@ static int64_t make_room_for_crossings(struct walk *walk) {
     const aclop_plan *plan = &walk->plan;
     int64_t bytes = 0;
     int64_t stretch = ACLOP_STRIP_BYTES;
-    for (int i = 1; i < plan->operand_count; i++) {
+    for (int i = 0; i < plan->operand_count; i++) {
         const int64_t size = aclop_size_of(plan->operands[i].dtype);
         const int axis = walk->crossing_axis[i] = find_crossing_axis(plan, &plan->operands[i]);
         bytes += axis > 0 ? size : 0;
@@ -125,7 +151,7 @@ static void run_in_boxes(struct walk *walk, int64_t count, int workers) {
     const int64_t box_bytes = aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element;
     const int64_t most_padding = box_bytes / (COLLIDING_PITCH / ACLOP_LINE);
     walk->scratch_per_worker = (box_bytes + most_padding + ACLOP_LINE - 1) & -ACLOP_LINE;
-    /* Without scratch the inputs are read where they lie, which is slower but still right. */
+    /* Without scratch the operands are used where they lie, which is slower but still right. */
     char *scratch = scratch_per_element > 0
                         ? malloc((size_t)(workers * walk->scratch_per_worker + ACLOP_LINE))
                         : NULL;
@@ -149,6 +175,7 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
         bytes_per_element +=
             aclop_count_of(&distinct) == elements ? aclop_size_of(distinct.dtype) : 0;
     }
+    follow_majority(&walk.plan);
     walk.large = aclop_is_large(elements, bytes_per_element);
     run_in_boxes(&walk, elements, aclop_worker_count(threads, elements, bytes_per_element));
 }

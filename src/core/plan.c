@@ -56,6 +56,16 @@ static void reverse_axis(aclop_plan *plan, int axis) {
     }
 }
 
+void aclop_swap_axes(aclop_plan *plan, int a, int b) {
+    const aclop_plan before = *plan;
+    plan->shape[a] = before.shape[b];
+    plan->shape[b] = before.shape[a];
+    for (int t = 0; t < plan->operand_count; t++) {
+        plan->operands[t].strides[a] = before.operands[t].strides[b];
+        plan->operands[t].strides[b] = before.operands[t].strides[a];
+    }
+}
+
 static bool continues(const aclop_plan *plan, int inner, int outer) {
     for (int t = 0; t < plan->operand_count; t++) {
         const int64_t *strides = plan->operands[t].strides;

@@ -27,6 +27,8 @@ void aclop_plan_walk(aclop_plan *plan, const aclop_tensor *const *tensors, int c
 /* Plans a walk through one such tensor in row-major order. */
 void aclop_plan_row_major(aclop_plan *plan, const aclop_tensor *tensor);
 
+void aclop_swap_axes(aclop_plan *plan, int a, int b);
+
 /* Joins each axis to the one inside it where every operand steps evenly across both. */
 void aclop_merge_axes(aclop_plan *plan);
 
