@@ -8,6 +8,7 @@
 #include "core/arithmetic.h"
 #include "core/kernel.h"
 #include "platform/f16_group.h"
+#include "platform/nan.h"
 #include "platform/stream.h"
 
 typedef float aclop_formula_f32(float s, float a, float b, float v, aclop_dtype dtype,
@@ -66,6 +67,9 @@ ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, con
         aclop_store_f32(out, i,
                         loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i),
                                  v, loop.dtype, loop.isa));
+    }
+    if (aclop_try_to_replace_nans(loop.isa, out, ACLOP_BLOCK)) {
+        return;
     }
     ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK; i++) {
