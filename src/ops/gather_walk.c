@@ -20,7 +20,8 @@
 #include <stdlib.h>
 
 enum {
-    PANEL_BYTES = ACLOP_CORE_CACHE / 2,
+    MOST_PANEL_BYTES = ACLOP_CORE_CACHE / 2,
+    SMALL_PANEL_BYTES = 128 << 10,
     LEAST_PANEL_BYTES = 8 << 10,
     WORTH_KEEPING = 2048 /* indices */
 };
@@ -65,6 +66,11 @@ static void gather_box(void *context, int64_t number, int worker) {
     aclop_fetch_box(&box, &lookup);
 }
 
+/* The columns, in whole cache lines, that fit that many bytes. */
+static int64_t panel_width(int64_t bytes, int64_t length, int64_t size) {
+    return bytes / length / ACLOP_LINE * ACLOP_LINE / size;
+}
+
 /* Shapes the boxes as panels and sets their size, if packing them would pay. */
 static void plan_panels(struct walk *walk, int64_t limit) {
     const aclop_plan *plan = &walk->plan;
@@ -76,13 +82,18 @@ static void plan_panels(struct walk *walk, int64_t limit) {
     for (; axis < plan->rank && source->strides[axis] != 0; axis++) {
         columns *= plan->shape[axis];
     }
-    const int64_t width = aclop_min(PANEL_BYTES, limit) / length / ACLOP_LINE * ACLOP_LINE / size;
+    const int64_t widest = panel_width(aclop_min(MOST_PANEL_BYTES, limit), length, size);
     const bool is_near =
-        columns <= width && (!walk->lookup.large || columns * length * size < LEAST_PANEL_BYTES);
-    if (axis == 0 || axis == plan->rank || width == 0 || is_near ||
+        columns <= widest && (!walk->lookup.large || columns * length * size < LEAST_PANEL_BYTES);
+    if (axis == 0 || axis == plan->rank || widest == 0 || is_near ||
         plan->shape[axis] < length / 4 || aclop_takes_whole_rows(plan)) {
         return;
     }
+    /* A small panel is quicker to look up in, but short rows are slow to bring from memory. */
+    const int64_t small =
+        aclop_max(panel_width(SMALL_PANEL_BYTES, length, size), ACLOP_STRIP_BYTES / size);
+    const bool from_memory = aclop_is_large(aclop_volume(plan, plan->shape), 2 * size + 8);
+    const int64_t width = from_memory ? widest : aclop_min(widest, small);
     walk->still_axis = axis;
     walk->panel_bytes = width * length * size;
     aclop_grow_box(plan, walk->box_shape, aclop_min(width, columns));
