@@ -12,11 +12,14 @@
 
 ACLOP_TARGET_AVX512 static inline void aclop_replace_nans_avx512(__m512_u *vectors, int count) {
     const __m512 quiet_nan = _mm512_castsi512_ps(_mm512_set1_epi32(0x7FC00000));
-    /* A digit for each class of value: 0 takes quiet_nan for the two of NaN, and 1 keeps the rest.
-     */
+    /* A digit for each class of value: 0, for both kinds of NaN, takes quiet_nan; 1 keeps it. */
     const __m512i table = _mm512_set1_epi32(0x11111100);
     for (int i = 0; i < count; i++) {
+        /* Without optimisation, GCC's own macro for this changes the sign of its mask. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
         vectors[i] = _mm512_fixupimm_ps(quiet_nan, vectors[i], table, 0);
+#pragma GCC diagnostic pop
     }
 }
 #endif
