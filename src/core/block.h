@@ -28,6 +28,14 @@ typedef struct aclop_loop {
     aclop_formula_integer *integer;
 } aclop_loop;
 
+/* Eight-byte elements go half a block at a time. A whole one spans so many cache lines that its
+ * loads, in the compiler's order, no longer look like a sequence to the CPU's prefetcher. */
+enum { ACLOP_WIDE_BLOCK = ACLOP_BLOCK / 2 };
+
+ACLOP_INLINE int aclop_block_length(aclop_dtype dtype) {
+    return aclop_size_of(dtype) == 8 ? ACLOP_WIDE_BLOCK : ACLOP_BLOCK;
+}
+
 /* bf16 is split into even and odd elements, which takes no shuffles; narrowing rejoins them. */
 ACLOP_INLINE void aclop_widen_block(aclop_loop loop, float *wide, const char *halves) {
     if (loop.dtype == ACLOP_F16) {
@@ -80,13 +88,13 @@ ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, con
 ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, void *out, const void *s, const void *a,
                                   const void *b, double v) {
     ACLOP_VECTORISE
-    for (int i = 0; i < ACLOP_BLOCK; i++) {
+    for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
         aclop_store_f64(out, i,
                         loop.f64(aclop_load_f64(s, i), aclop_load_f64(a, i), aclop_load_f64(b, i),
                                  v, loop.dtype, loop.isa));
     }
     ACLOP_VECTORISE
-    for (int i = 0; i < ACLOP_BLOCK; i++) {
+    for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
         aclop_store_f64(out, i, aclop_canonical_f64(aclop_load_f64(out, i)));
     }
 }
@@ -94,7 +102,7 @@ ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, void *out, const void *s, con
 ACLOP_INLINE void aclop_apply_integer(aclop_loop loop, void *out, const void *s, const void *a,
                                       const void *b, uint64_t v) {
     const aclop_dtype dtype = loop.dtype;
-    for (int i = 0; i < ACLOP_BLOCK; i++) {
+    for (int i = 0; i < aclop_block_length(dtype); i++) {
         const uint64_t result = loop.integer((uint64_t)aclop_load_integer(dtype, s, i),
                                              (uint64_t)aclop_load_integer(dtype, a, i),
                                              (uint64_t)aclop_load_integer(dtype, b, i), v, dtype);
@@ -134,7 +142,7 @@ ACLOP_INLINE void aclop_apply(aclop_loop loop, char *out, const char *s, const c
 /* The run comes by value, so that the compiler knows that no store changes it. */
 ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
     const int64_t size = aclop_size_of(loop.dtype);
-    const int64_t block_bytes = ACLOP_BLOCK * size;
+    const int64_t block_bytes = aclop_block_length(loop.dtype) * size;
     const char *s = run.inputs[0];
     const char *a = loop.arity > 1 ? run.inputs[1] : s;
     const char *b = loop.arity > 2 ? run.inputs[2] : s;
@@ -142,7 +150,7 @@ ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
     for (int64_t next = 0; next < last + block_bytes; next += block_bytes) {
         const int64_t at = next < last ? next : last;
         const bool stream = run.stream && (uintptr_t)(run.out + at) % ACLOP_LINE == 0;
-        _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(double)];
+        _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(float)];
 
         for (int i = 0; run.prefetch_inputs && i < loop.arity; i++) {
             aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);

@@ -13,9 +13,10 @@ enum {
 };
 
 enum supply {
-    DIRECT,   /* long contiguous rows, used where they lie; only scraps pass through the tile */
-    STAGED,   /* copied or converted through the tile */
-    REPEATING /* a short pattern, such as a scalar or a broadcast row, laid out in the tile once */
+    DIRECT,    /* long contiguous rows, used where they lie; only scraps pass through the tile */
+    STAGED,    /* copied or converted through the tile */
+    REPEATING, /* a short pattern, such as a scalar or a broadcast row, laid out in the tile once */
+    LOOPED     /* a long broadcast row, used where it lies; the tile joins its end to its start */
 };
 
 /* One operand on its way to or from the kernel. */
@@ -59,6 +60,13 @@ static void lay_out_pattern(const struct feeder *feeder, struct lane *lane) {
     }
 }
 
+static void lay_out_seam(const struct feeder *feeder, struct lane *lane) {
+    const int64_t block_bytes = ACLOP_BLOCK * feeder->size;
+    const char *row = lane->cursor.data;
+    memcpy(lane->tile, row + lane->period * feeder->size - block_bytes, (size_t)block_bytes);
+    memcpy(lane->tile + block_bytes, row, (size_t)block_bytes);
+}
+
 static void open_lane(struct feeder *feeder, const aclop_plan *plan, int operand) {
     struct lane *lane = &feeder->lanes[operand];
     aclop_cursor_begin(&lane->cursor, plan, operand);
@@ -69,6 +77,9 @@ static void open_lane(struct feeder *feeder, const aclop_plan *plan, int operand
     if (lane->period > 0 && lane->period <= feeder->tile_length / 2) {
         lane->supply = REPEATING;
         lay_out_pattern(feeder, lane);
+    } else if (lane->period > 0 && lane->period == run) {
+        lane->supply = LOOPED;
+        lay_out_seam(feeder, lane);
     } else if (run >= aclop_min(feeder->remaining, LONG_ROW)) {
         lane->supply = DIRECT;
         feeder->align = feeder->align && run >= WORTH_ALIGNING;
@@ -82,6 +93,7 @@ static int64_t lane_reach(const struct feeder *feeder, const struct lane *lane) 
     switch (lane->supply) {
     case DIRECT: return aclop_max(aclop_cursor_run(&lane->cursor), ACLOP_BLOCK);
     case REPEATING: return feeder->tile_length - lane->phase;
+    case LOOPED: return aclop_max(lane->period - lane->phase, ACLOP_BLOCK);
     /* Short steps keep the trips to memory of all the operands overlapping. */
     default: return feeder->large ? feeder->tile_length / 4 : feeder->tile_length;
     }
@@ -111,14 +123,23 @@ static bool lies_ready(const struct lane *lane, int64_t count) {
            aclop_cursor_run(&lane->cursor) >= count;
 }
 
+static const char *pass_pattern(const struct feeder *feeder, struct lane *lane, int64_t count) {
+    const int64_t phase = lane->phase;
+    const int64_t into_seam = phase - (lane->period - ACLOP_BLOCK);
+    lane->phase = (phase + count) % lane->period;
+    if (lane->supply == REPEATING) {
+        return lane->tile + phase * feeder->size;
+    }
+    return into_seam > 0 ? lane->tile + into_seam * feeder->size
+                         : lane->cursor.data + phase * feeder->size;
+}
+
 static const char *next_input(const struct feeder *feeder, struct lane *lane, int64_t count) {
     if (lies_ready(lane, count)) {
         return aclop_cursor_pass(&lane->cursor, count);
     }
-    if (lane->supply == REPEATING) {
-        const char *elements = lane->tile + lane->phase * feeder->size;
-        lane->phase = (lane->phase + count) % lane->period;
-        return elements;
+    if (lane->supply == REPEATING || lane->supply == LOOPED) {
+        return pass_pattern(feeder, lane, count);
     }
     if (count < ACLOP_BLOCK) {
         memset(lane->tile, 0, (size_t)(ACLOP_BLOCK * feeder->size));
