@@ -1,12 +1,13 @@
 #include "core/parallel.h"
 
 #include "core/layout.h"
+#include "platform/memory.h"
 
-/* Starting and joining a thread costs about as much as moving 1 MiB. */
+/* The wait for threads to wake is paid once. Each further one adds only the cost of creating it. */
 enum { BYTES_PER_WORKER = 3 << 20 };
 
 int aclop_worker_count(int threads, int64_t elements, int64_t bytes_per_element) {
-    if (threads <= 1) {
+    if (threads <= 1 || elements < aclop_cache_policy_here().shared_bytes / bytes_per_element) {
         return 1;
     }
     const int64_t worthwhile = elements / (BYTES_PER_WORKER / bytes_per_element);

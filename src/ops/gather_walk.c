@@ -23,7 +23,8 @@ enum {
     MOST_PANEL_BYTES = ACLOP_CORE_CACHE / 2,
     SMALL_PANEL_BYTES = 128 << 10,
     LEAST_PANEL_BYTES = 8 << 10,
-    WORTH_KEEPING = 2048 /* indices */
+    WORTH_KEEPING = 2048, /* indices */
+    LOOKUP_COST = 16      /* a lookup takes about as long as moving this many more bytes */
 };
 
 struct walk {
@@ -101,8 +102,11 @@ static void plan_panels(struct walk *walk, int64_t limit) {
 }
 
 static int count_workers(const aclop_gathering *gathering) {
-    return aclop_worker_count(gathering->threads, aclop_count_of(&gathering->result),
-                              2 * aclop_size_of(gathering->self.dtype));
+    const int64_t count = aclop_count_of(&gathering->result);
+    const aclop_tensor distinct = aclop_without_repeats(&gathering->index);
+    const int64_t lookup_bytes = aclop_count_of(&distinct) == count ? LOOKUP_COST : 0;
+    return aclop_worker_count(gathering->threads, count,
+                              2 * aclop_size_of(gathering->self.dtype) + lookup_bytes);
 }
 
 static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
@@ -180,7 +184,6 @@ static bool check_and_walk(aclop_gathering gathering, int64_t kept_bytes) {
 }
 
 bool aclop_gather_elements(const aclop_gathering *gathering) {
-
     const aclop_tensor distinct = aclop_without_repeats(&gathering->index);
     const int64_t count = aclop_count_of(&distinct);
     if (count < WORTH_KEEPING || !aclop_is_short_axis(gathering->allowed)) {

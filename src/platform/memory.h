@@ -22,18 +22,19 @@ enum {
 
 /* What suits this CPU for reading and writing long sequences. */
 typedef struct aclop_cache_policy {
-    int64_t large_bytes; /* a call that reads and writes this much should stream its result */
-    bool prefetch;       /* the CPU does not load far enough ahead by itself */
+    int64_t large_bytes;  /* a call that reads and writes this much should stream its result */
+    int64_t shared_bytes; /* and with this much, one thread takes longer than starting another */
+    bool prefetch;        /* the CPU does not load far enough ahead by itself */
 } aclop_cache_policy;
 
 /* As measured on Zen 5, whose shared cache is quick, and on Ice Lake, whose is not. */
 static inline aclop_cache_policy aclop_cache_policy_here(void) {
 #if ACLOP_X86
     if (__builtin_cpu_is("amd")) {
-        return (aclop_cache_policy){20 << 20, false};
+        return (aclop_cache_policy){20 << 20, 24 << 20, false};
     }
 #endif
-    return (aclop_cache_policy){2 << 20, true};
+    return (aclop_cache_policy){2 << 20, 6 << 20, true};
 }
 
 static inline bool aclop_is_large(int64_t elements, int64_t bytes_per_element) {

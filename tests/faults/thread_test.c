@@ -18,7 +18,7 @@ static int threads_started(call *made, int threads) {
 static void large_calls_use_the_threads_allowed_and_small_ones_none(void **state) {
     (void)state;
     for (int i = 0; i < MODEL_COUNT; i++) {
-        plan wanted = plan_for_threads(all_models[i], 26);
+        plan wanted = plan_for_threads(all_models[i]);
         call made = stage(all_models[i], &wanted, &(random_source){0});
         assert_int_equal(threads_started(&made, 0) + threads_started(&made, 1), 0);
         assert_int_equal(threads_started(&made, 2), 1);
@@ -51,7 +51,7 @@ static void attempt_operator(fault planned, const void *context) {
 static void the_caller_does_the_share_of_a_thread_that_cannot_start(void **state) {
     (void)state;
     for (int i = 0; i < MODEL_COUNT; i++) {
-        plan wanted = plan_for_threads(all_models[i], 13);
+        plan wanted = plan_for_threads(all_models[i]);
         wanted.layouts[0] = i % 2 ? DENSE : TRANSPOSED;
         wanted.dim = 0;
         call made = stage(all_models[i], &wanted, &(random_source){0});
@@ -79,7 +79,7 @@ static void the_monitor_measures_the_same_norm_with_any_threads(void **state) {
     scene memory = {0};
     random_source random = {0};
     aclop_tensor gradient =
-        scene_tensor(&memory, &random, described(ACLOP_F64, 1, (int64_t[]){2000003}), DENSE);
+        scene_tensor(&memory, &random, described(ACLOP_F64, 1, (int64_t[]){3300003}), DENSE);
     fill_random(&gradient, &random, false);
     assert_int_equal(sweep(THREADS, attempt_monitor, &gradient), 3);
     scene_free(&memory);

@@ -1,7 +1,8 @@
 /* Seeded calls of every size, compared with the oracle bit for bit. */
 #include "ops/operator_suite.h"
 
-/* Each is large enough for threads, and aims at one way of moving data. */
+/* Each aims at one way of moving data. They are large enough for threads on most CPUs;
+ * platform/slices_test.c goes on to sizes that are large enough on all. */
 static const plan large_elementwise_plans[] = {
     {ACLOP_F32, 2, {1031, 2063}, {DENSE}, DENSE, TO_VIEW, .threads = 1},
     {ACLOP_F64, 1, {700001}, {MISALIGNED, DENSE, MISALIGNED}, MISALIGNED, .threads = 3},
@@ -35,6 +36,8 @@ static const plan large_elementwise_plans[] = {
      .other_dtype = ACLOP_F16,
      .threads = 7},
     {ACLOP_F64, 2, {641, 641}, {TRANSPOSED}, SHARED, .threads = 2},
+    {ACLOP_F64, 2, {67, 641}, {DENSE, ROW | SQUEEZED, ROW}, .to = TO_SELF},
+    {ACLOP_F32, 2, {67, 1291}, {ROW, ROW | SQUEEZED | MISALIGNED}, PADDED, .threads = 1},
     {ACLOP_I32, 2, {512, 2048}, {TRANSPOSED, COLUMN}, .to = TO_OTHER_SHAPE, .threads = 6},
 };
 
@@ -67,7 +70,7 @@ static void medium_calls_match_the_oracle(void **state) {
     check_seeded(suite->model, 60, 6000, 120000);
 }
 
-/* Random layouts, in the widest dtype and just large enough for a second thread. */
+/* Random layouts, in the widest dtype and about large enough for a second thread. */
 static void calls_on_threads_match_the_oracle(void **state) {
     const operator_suite *suite = *state;
     for (uint64_t seed = 0; seed < 4; seed++) {

@@ -5,6 +5,9 @@ aclop_test_each_isa(digest)
 aclop_test_program(float_env)
 aclop_test_each_isa(float_env)
 
+aclop_test_program(slices)
+aclop_test_each_isa(slices)
+
 aclop_test_program(isa)
 aclop_test_each_isa(isa)
 if(avx2 IN_LIST instruction_sets)

@@ -66,7 +66,7 @@ static uint64_t digest_small_calls(const operator_model *model, aclop_numerics r
 /* Returns 0 unless every number of threads writes the same bytes. */
 static uint64_t digest_large_call(const operator_model *model, aclop_numerics recipe,
                                   uint64_t digest) {
-    plan wanted = plan_for_threads(model, 26);
+    plan wanted = plan_for_threads(model);
     wanted.numerics = recipe;
     wanted.threads = 1;
     call made = stage(model, &wanted, &(random_source){.seed = 2});

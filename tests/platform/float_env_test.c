@@ -94,7 +94,7 @@ static void operators_ignore_the_environment(void **state) {
 
 static void worker_threads_ignore_the_environment(void **state) {
     (void)state;
-    plan wanted = plan_for_threads(&addcmul_model, 12);
+    plan wanted = plan_for_threads(&addcmul_model);
     check_disturbed(stage(&addcmul_model, &wanted, &(random_source){0}), 2);
 }
 

@@ -71,7 +71,7 @@ static void *use_shared_inputs(void *argument) {
 static void callers_with_workers_share_their_inputs(void **state) {
     (void)state;
     for (int i = 0; i < 2 * MODEL_COUNT; i++) {
-        plan wanted = plan_for_threads(all_models[i / 2], 13);
+        plan wanted = plan_for_threads(all_models[i / 2]);
         wanted.to = TO_BLANK;
         /* A transposed operand and a gather along columns both give each worker scratch memory. */
         wanted.layouts[0] = i % 2 && all_models[i / 2]->formula ? TRANSPOSED : DENSE;

@@ -49,10 +49,10 @@ plan random_plan(const operator_model *model, random_source *random, int64_t cou
     return drawn;
 }
 
-plan plan_for_threads(const operator_model *model, int mebibytes) {
-    enum { COLUMNS = 1031 };
+plan plan_for_threads(const operator_model *model) {
+    enum { COLUMNS = 1031, BYTES = 26 << 20 };
     int operands = model->formula ? model->input_count + 1 : 2;
-    int rows = (mebibytes << 20) / (size_of(ACLOP_F64) * operands * COLUMNS);
+    int rows = BYTES / (size_of(ACLOP_F64) * operands * COLUMNS);
     return (plan){ACLOP_F64, 2, {rows, COLUMNS}, .dim = 1, .dim_extent = COLUMNS, .threads = 8};
 }
 

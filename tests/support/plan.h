@@ -36,8 +36,8 @@ typedef struct plan {
 /* For a result of up to about `count` elements. Most plans lead to valid calls. */
 plan random_plan(const operator_model *model, random_source *random, int64_t count);
 
-/* A dense f64 call that moves about this many MiB. Eight threads start for 26. */
-plan plan_for_threads(const operator_model *model, int mebibytes);
+/* A dense f64 call that is just large enough for eight threads on any CPU. */
+plan plan_for_threads(const operator_model *model);
 
 call stage(const operator_model *model, const plan *wanted, random_source *random);
 
