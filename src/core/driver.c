@@ -176,6 +176,7 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
             aclop_count_of(&distinct) == elements ? aclop_size_of(distinct.dtype) : 0;
     }
     follow_majority(&walk.plan);
-    walk.large = aclop_is_large(elements, bytes_per_element);
-    run_in_boxes(&walk, elements, aclop_worker_count(threads, elements, bytes_per_element));
+    const int workers = aclop_worker_count(threads, elements, bytes_per_element);
+    walk.large = aclop_is_large(aclop_streaming_share(elements, workers), bytes_per_element);
+    run_in_boxes(&walk, elements, workers);
 }

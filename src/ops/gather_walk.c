@@ -118,7 +118,8 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     *walk = (struct walk){
         .lookup = {gathering->allowed,
                    aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size,
-                   count >= ACLOP_CORE_CACHE / (2 * size), aclop_is_large(count, 2 * size)},
+                   count >= ACLOP_CORE_CACHE / (2 * size),
+                   aclop_is_large(aclop_streaming_share(count, workers), 2 * size)},
         .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
     aclop_plan_walk(&walk->plan,
                     (const aclop_tensor *[]){&gathering->result, &gathering->index, &source},

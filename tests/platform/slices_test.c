@@ -96,10 +96,11 @@ static void check(large_call wanted) {
 static void a_large_sum_equals_its_slices(void **state) {
     (void)state;
     check((large_call){BIAS_ROW, ACLOP_I8, 7, 1, false});
-    check((large_call){BIAS_ROW, ACLOP_BF16, 2, 3, false});
-    check((large_call){BIAS_ROW, ACLOP_F32, 1, 2, false});
+    check((large_call){BIAS_ROW, ACLOP_BF16, 2, 1, false});
+    check((large_call){BIAS_ROW, ACLOP_F32, 1, 1, false});
     check((large_call){BIAS_ROW, ACLOP_F32, 12, 3, true});
     check((large_call){BIAS_ROW, ACLOP_F64, 40, 1, false});
+    check((large_call){BIAS_ROW, ACLOP_I64, 8, 2, false});
 }
 
 static void a_large_gather_equals_its_slices(void **state) {
