@@ -24,7 +24,7 @@ enum {
     SMALL_PANEL_BYTES = 128 << 10,
     LEAST_PANEL_BYTES = 8 << 10,
     WORTH_KEEPING = 2048, /* indices */
-    LOOKUP_COST = 16      /* a lookup takes about as long as moving this many more bytes */
+    LOOKUP_COST = 24      /* a lookup takes about as long as moving this many more bytes */
 };
 
 struct walk {
