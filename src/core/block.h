@@ -70,7 +70,6 @@ ACLOP_INLINE void aclop_narrow_block(aclop_loop loop, char *halves, const float 
 /* NaNs are replaced in a loop of their own. In the formula's, GCC tangles the two sets of tests. */
 ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, const void *a,
                                   const void *b, float v) {
-    ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK; i++) {
         aclop_store_f32(out, i,
                         loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i),
@@ -79,7 +78,6 @@ ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, con
     if (aclop_try_to_replace_nans(loop.isa, out, ACLOP_BLOCK)) {
         return;
     }
-    ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_BLOCK; i++) {
         aclop_store_f32(out, i, aclop_canonical_f32(aclop_load_f32(out, i)));
     }
@@ -87,13 +85,11 @@ ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, con
 
 ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, void *out, const void *s, const void *a,
                                   const void *b, double v) {
-    ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
         aclop_store_f64(out, i,
                         loop.f64(aclop_load_f64(s, i), aclop_load_f64(a, i), aclop_load_f64(b, i),
                                  v, loop.dtype, loop.isa));
     }
-    ACLOP_VECTORISE
     for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
         aclop_store_f64(out, i, aclop_canonical_f64(aclop_load_f64(out, i)));
     }
