@@ -89,6 +89,7 @@ ACLOP_INLINE void widen_f16(aclop_isa_level isa, char *to, const char *from, int
     for (; done + ACLOP_F16_GROUP <= count; done += ACLOP_F16_GROUP) {
         float group[ACLOP_F16_GROUP];
         aclop_widen_f16_group(isa, group, from + 2 * done);
+        ACLOP_VECTORISE
         for (int i = 0; i < ACLOP_F16_GROUP; i++) {
             aclop_store_f32(to, done + i, aclop_canonical_f32(group[i]));
         }
@@ -221,7 +222,6 @@ void aclop_convert_elements(void *to, aclop_dtype to_dtype, const void *from,
     for (int64_t done = 0; done < count; done += CHUNK) {
         const int64_t length = aclop_min(CHUNK, count - done);
         const char *source = (const char *)from + done * from_size;
-
         convert_chunk((char *)to + done * to_size, to_dtype, source, from_dtype, length, range);
     }
 }

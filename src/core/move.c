@@ -25,9 +25,12 @@ ACLOP_INLINE void move_one_by_one(aclop_move move, int64_t size) {
 
 ACLOP_INLINE void move_group(char *restrict to, const char *restrict from, int64_t size,
                              int64_t stride) {
+    uint64_t repeated = 0; /* Clang does not vectorise a loop that loads it each time */
+    memcpy(&repeated, from, (size_t)size);
     ACLOP_VECTORISE
     for (int64_t i = 0; i < GROUP; i++) {
-        memcpy(to + i * size, from + i * stride, (size_t)size);
+        memcpy(to + i * size, stride == 0 ? (const char *)&repeated : from + i * stride,
+               (size_t)size);
     }
 }
 

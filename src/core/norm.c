@@ -41,7 +41,6 @@ ACLOP_INLINE void add_squares(aclop_isa_level isa, aclop_dtype dtype, const char
         if (dtype == ACLOP_F16) {
             aclop_widen_f16_group(isa, widened, elements);
         }
-        ACLOP_VECTORISE
         for (int i = 0; i < LANES; i++) {
             const double x = dtype == ACLOP_F64   ? aclop_load_f64(elements, i)
                              : dtype == ACLOP_F32 ? aclop_load_f32(elements, i)
