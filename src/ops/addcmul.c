@@ -7,8 +7,8 @@
 
 ACLOP_FLOAT_KERNELS(reference, 3, s + (a * b) * v);
 ACLOP_FLOAT_KERNELS(stepwise, 3, s + T(T(a * b) * v));
-ACLOP_FLOAT_KERNELS(fused, 3, FMA(a *b, v, s));
-ACLOP_FLOAT_KERNELS(torch, 3, FMA(v *a, b, s));
+ACLOP_FLOAT_KERNELS(fused, 3, FMA(a * b, v, s));
+ACLOP_FLOAT_KERNELS(torch, 3, FMA(v * a, b, s));
 ACLOP_INTEGER_KERNELS(wrapping, 3, s + a * b * v);
 
 static aclop_status choose(const aclop_arguments *call, aclop_job *job) {

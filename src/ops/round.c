@@ -15,12 +15,12 @@
     (ABS(scaled) >= _Generic(s, float : 0x1p24F, double : 0x1p53) ? s : (rounded))
 
 ACLOP_FLOAT_KERNELS(to_integer, 1, RINT(s));
-ACLOP_FLOAT_KERNELS(guarded_up, 1, GUARDED(s *v, RINT(s *v) / v));
-ACLOP_FLOAT_KERNELS(guarded_few_up, 1, GUARDED(s *v, QUICK_DIVIDE(RINT(s *v), v)));
+ACLOP_FLOAT_KERNELS(guarded_up, 1, GUARDED(s * v, RINT(s * v) / v));
+ACLOP_FLOAT_KERNELS(guarded_few_up, 1, GUARDED(s * v, QUICK_DIVIDE(RINT(s * v), v)));
 ACLOP_FLOAT_KERNELS(guarded_down, 1, GUARDED(s / v, RINT(s / v) * v));
-ACLOP_FLOAT_KERNELS(plain_up, 1, RINT(s *v) / v);
+ACLOP_FLOAT_KERNELS(plain_up, 1, RINT(s * v) / v);
 ACLOP_FLOAT_KERNELS(plain_down, 1, RINT(s / v) * v);
-ACLOP_FLOAT_KERNELS(stepwise_up, 1, RINT(T(s *v)) / v);
+ACLOP_FLOAT_KERNELS(stepwise_up, 1, RINT(T(s * v)) / v);
 ACLOP_FLOAT_KERNELS(stepwise_down, 1, RINT(T(s / v)) * v);
 
 /* Where 10^|decimals| is beyond a double. For the first, v is 10^(decimals - 308). */
@@ -78,7 +78,7 @@ static inline uint64_t nearest_multiple(uint64_t magnitude, uint64_t v) {
 
 ACLOP_INTEGER_FORMULA(to_multiple, nearest_multiple(aclop_magnitude((int64_t)s), v) *
                                        ((s >> 63) * UINT64_MAX | 1))
-ACLOP_INTEGER_FORMULA(scaled, s *v)
+ACLOP_INTEGER_FORMULA(scaled, (s * v))
 
 ACLOP_KERNEL(to_multiple_i64, ACLOP_I64, 1, .integer = to_multiple);
 ACLOP_KERNEL(scaled_i32, ACLOP_I32, 1, .integer = scaled);
