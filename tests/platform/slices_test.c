@@ -38,7 +38,7 @@ static int32_t *random_indices(scene *memory, int64_t count, int64_t length) {
 static aclop_tensor make_second(scene *memory, large_call wanted, int64_t rows) {
     aclop_tensor second = matrix_at(NULL, ACLOP_I32, rows);
     if (wanted.second == BIAS_ROW) {
-        second.data = random_bytes(memory, COLUMNS * size_of(wanted.dtype));
+        second.data = random_bytes(memory, (int64_t)COLUMNS * size_of(wanted.dtype));
         second.dtype = wanted.dtype;
         second.strides[0] = 0;
     } else if (wanted.second == INDEX_IN_ROW) {
@@ -73,7 +73,7 @@ static void run_in_slices(large_call wanted, const aclop_tensor *self, const acl
 static void check(large_call wanted) {
     enum { MARGIN = 256 };
     scene memory = {0};
-    const int64_t row_bytes = COLUMNS * size_of(wanted.dtype);
+    const int64_t row_bytes = (int64_t)COLUMNS * size_of(wanted.dtype);
     const int64_t rows = OUT_BYTES / row_bytes / SLICE_ROWS * SLICE_ROWS;
     aclop_tensor self = matrix_at(random_bytes(&memory, rows * row_bytes), wanted.dtype, rows);
     if (wanted.transposed) {
