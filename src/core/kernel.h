@@ -6,7 +6,7 @@
 
 enum {
     ACLOP_MAX_INPUTS = 3,
-    ACLOP_BLOCK = 64 /* elements that a kernel computes at a time */
+    ACLOP_BLOCK = 64 /* the most elements that a kernel computes at a time */
 };
 
 /* An operator's scalar. Only the member of the kernel's working type is read. */
