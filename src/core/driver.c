@@ -171,9 +171,8 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
     }
     int64_t bytes_per_element = aclop_size_of(tensors[0]->dtype);
     for (int i = 1; i < count; i++) {
-        const aclop_tensor distinct = aclop_without_repeats(tensors[i]);
-        bytes_per_element +=
-            aclop_count_of(&distinct) == elements ? aclop_size_of(distinct.dtype) : 0;
+        const bool is_whole = aclop_count_without_repeats(tensors[i]) == elements;
+        bytes_per_element += is_whole ? aclop_size_of(tensors[i]->dtype) : 0;
     }
     follow_majority(&walk.plan);
     const int workers = aclop_worker_count(threads, elements, bytes_per_element);

@@ -171,6 +171,11 @@ aclop_tensor aclop_without_repeats(const aclop_tensor *tensor) {
     return view;
 }
 
+int64_t aclop_count_without_repeats(const aclop_tensor *tensor) {
+    const aclop_tensor distinct = aclop_without_repeats(tensor);
+    return aclop_count_of(&distinct);
+}
+
 void aclop_coordinate_at(const aclop_tensor *tensor, int64_t position, int64_t *coordinate) {
     for (int axis = tensor->rank - 1; axis >= 0; axis--) {
         coordinate[axis] = position % tensor->shape[axis];

@@ -29,6 +29,7 @@ int64_t aclop_count_of(const aclop_tensor *tensor);
 
 /* A view of a checked tensor without its repeats: a zero stride leaves an extent of 1. */
 aclop_tensor aclop_without_repeats(const aclop_tensor *tensor);
+int64_t aclop_count_without_repeats(const aclop_tensor *tensor);
 
 static inline uint64_t aclop_magnitude(int64_t value) {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;

@@ -3,7 +3,7 @@
 #include "core/layout.h"
 #include "platform/memory.h"
 
-/* The wait for threads to wake is paid once. Each further one adds only the cost of creating it. */
+/* Less than the size that repays the first thread, since the wait for them to wake is paid once. */
 enum { BYTES_PER_WORKER = 3 << 20 };
 
 int aclop_worker_count(int threads, int64_t elements, int64_t bytes_per_element) {

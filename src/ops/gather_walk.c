@@ -30,6 +30,7 @@ enum {
 struct walk {
     aclop_lookup lookup;
     aclop_plan plan;
+    int workers;
     int64_t box_shape[ACLOP_MAX_RANK];
     int still_axis; /* the plan's axis along which the source stands still */
     char *panels;   /* one for each worker, or NULL */
@@ -101,18 +102,12 @@ static void plan_panels(struct walk *walk, int64_t limit) {
     walk->box_shape[axis] = plan->shape[axis];
 }
 
-static int count_workers(const aclop_gathering *gathering) {
-    const int64_t count = aclop_count_of(&gathering->result);
-    const aclop_tensor distinct = aclop_without_repeats(&gathering->index);
-    const int64_t lookup_bytes = aclop_count_of(&distinct) == count ? LOOKUP_COST : 0;
-    return aclop_worker_count(gathering->threads, count,
-                              2 * aclop_size_of(gathering->self.dtype) + lookup_bytes);
-}
-
 static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     const int64_t size = aclop_size_of(gathering->self.dtype);
     const int64_t count = aclop_count_of(&gathering->result);
-    const int workers = count_workers(gathering);
+    const int64_t lookup_bytes =
+        aclop_count_without_repeats(&gathering->index) == count ? LOOKUP_COST : 0;
+    const int workers = aclop_worker_count(gathering->threads, count, 2 * size + lookup_bytes);
     aclop_tensor source = gathering->self;
     source.strides[gathering->axis] = 0;
     *walk = (struct walk){
@@ -120,6 +115,7 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
                    aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size,
                    count >= ACLOP_CORE_CACHE / (2 * size),
                    aclop_is_large(aclop_streaming_share(count, workers), 2 * size)},
+        .workers = workers,
         .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
     aclop_plan_walk(&walk->plan,
                     (const aclop_tensor *[]){&gathering->result, &gathering->index, &source},
@@ -131,13 +127,13 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
 }
 
 static void walk_all(const aclop_gathering *gathering) {
-    const int workers = count_workers(gathering);
     struct walk walk;
     plan_walk(&walk, gathering);
-    char *scratch =
-        walk.panel_bytes > 0 ? malloc((size_t)(workers * walk.panel_bytes + ACLOP_LINE)) : NULL;
+    char *scratch = walk.panel_bytes > 0
+                        ? malloc((size_t)(walk.workers * walk.panel_bytes + ACLOP_LINE))
+                        : NULL;
     walk.panels = aclop_align_to_line(scratch);
-    aclop_run_tasks(workers, aclop_box_count(&walk.plan, walk.box_shape), gather_box, &walk);
+    aclop_run_tasks(walk.workers, aclop_box_count(&walk.plan, walk.box_shape), gather_box, &walk);
     free(scratch);
 }
 
@@ -193,8 +189,8 @@ bool aclop_gather_elements(const aclop_gathering *gathering) {
     /* Where the limit leaves no room for all the positions, a leading part of them is kept. */
     struct walk walk;
     plan_walk(&walk, gathering);
-    const int64_t room = gathering->scratch_limit -
-                         (count_workers(gathering) * walk.panel_bytes + ACLOP_LINE) - ACLOP_LINE;
+    const int64_t room =
+        gathering->scratch_limit - (walk.workers * walk.panel_bytes + ACLOP_LINE) - ACLOP_LINE;
     int axis = 0;
     while (distinct.shape[axis] == 1) {
         axis++;

@@ -48,8 +48,7 @@
 #define ACLOP_INDEPENDENT
 #endif
 
-/* Before a short loop of constant length, which Clang would unroll until it no longer vectorises.
- */
+/* Before a short fixed-length loop, which Clang would unroll until it no longer vectorises. */
 #if ACLOP_GNU_C && defined(__clang__)
 #define ACLOP_VECTORISE _Pragma("clang loop vectorize(enable) interleave_count(2) unroll(disable)")
 #else

@@ -23,7 +23,7 @@ enum {
 /* What suits this CPU for reading and writing long sequences. */
 typedef struct aclop_cache_policy {
     int64_t large_bytes;  /* a call that reads and writes this much should stream its result */
-    int64_t shared_bytes; /* and with this much, one thread takes longer than starting another */
+    int64_t shared_bytes; /* one that reads and writes this much repays starting threads */
     bool prefetch;        /* the CPU does not load far enough ahead by itself */
 } aclop_cache_policy;
 
