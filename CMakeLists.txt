@@ -26,7 +26,8 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_link_options(-fno-fast-math)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS src/ops/*.c src/core/*.c src/platform/*.c src/porting/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c)
+list(FILTER sources EXCLUDE REGEX "^src/cli/")
 add_library(aclop ${sources})
 add_library(aclop::aclop ALIAS aclop)
 target_include_directories(aclop PRIVATE src PUBLIC

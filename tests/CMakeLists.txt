@@ -20,25 +20,41 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT ACLOP_PORTABLE)
   list(APPEND instruction_sets avx2 avx512)
 endif()
 
+add_compile_definitions(DATA="${CMAKE_CURRENT_SOURCE_DIR}/io/data/")
+
 # Builds NAME_test.c, from the calling folder, with any further sources.
 function(aclop_test_program name)
   add_executable(${name}_test ${name}_test.c ${ARGN})
   target_link_libraries(${name}_test PRIVATE aclop_oracle aclop_cmocka)
 endfunction()
 
+# Each test runs in a folder of its own, so that those that write files can run in parallel.
+function(aclop_add_test name)
+  file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name}.files)
+  add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name}.files)
+endfunction()
+
 function(aclop_test_each_isa name)
   foreach(isa IN LISTS instruction_sets)
-    add_test(NAME ${name}.${isa} COMMAND ${name}_test)
+    aclop_add_test(${name}.${isa} ${name}_test)
     set_tests_properties(${name}.${isa} PROPERTIES ENVIRONMENT ACLOP_ISA=${isa})
   endforeach()
 endfunction()
 
-add_subdirectory(ops)
-add_subdirectory(core)
-add_subdirectory(platform)
-add_subdirectory(faults)
-add_subdirectory(exhaustive)
-add_subdirectory(fuzz)
-add_subdirectory(bench)
-add_subdirectory(porting)
-add_subdirectory(cli)
+# Builds and registers tests: those after ONCE as they are, and those after EACH_ISA for each.
+function(aclop_tests)
+  cmake_parse_arguments(tests "" "" "ONCE;EACH_ISA" ${ARGN})
+  foreach(name IN LISTS tests_ONCE)
+    aclop_test_program(${name})
+    aclop_add_test(${name} ${name}_test)
+  endforeach()
+  foreach(name IN LISTS tests_EACH_ISA)
+    aclop_test_program(${name})
+    aclop_test_each_isa(${name})
+  endforeach()
+endfunction()
+
+foreach(folder IN ITEMS platform tensor iterate ops io generate compare check cli
+    faults exhaustive fuzz bench)
+  add_subdirectory(${folder})
+endforeach()

@@ -3,6 +3,7 @@
 #define ACLOP_ACLOP_H
 
 #include <aclop/broadcast.h>
+#include <aclop/call.h>
 #include <aclop/compare.h>
 #include <aclop/diagnose.h>
 #include <aclop/dtype.h>

@@ -16,6 +16,8 @@ typedef enum aclop_numerics {
     ACLOP_TORCH          /* PyTorch 2.13 on an x86 CPU */
 } aclop_numerics;
 
+#define ACLOP_RECIPE_COUNT 4
+
 /* NULL and {0} both mean the defaults. */
 typedef struct aclop_options {
     aclop_numerics numerics;

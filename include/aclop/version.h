@@ -9,7 +9,7 @@ extern "C" {
 #endif
 
 /* The version of these headers. The build reads it from here. */
-#define ACLOP_VERSION "0.1.0"
+#define ACLOP_VERSION "0.2.0"
 
 /* The version of the library that is linked. */
 ACLOP_API const char *aclop_version(void);

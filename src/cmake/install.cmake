@@ -6,7 +6,7 @@ install(TARGETS aclop EXPORT aclop)
 install(DIRECTORY include/aclop TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT aclop NAMESPACE aclop:: FILE aclop-config.cmake DESTINATION ${package_dir})
-write_basic_package_version_file(aclop-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(aclop-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/aclop-config-version.cmake DESTINATION ${package_dir})
 
 file(RELATIVE_PATH to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})

@@ -1,11 +1,12 @@
 /* Relu-after-add: max(self + other * alpha, 0). */
 #include <aclop/operators.h>
 
-#include "core/elementwise.h"
-#include "core/error.h"
-#include "core/formula.h"
-#include "core/scalar.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "call/elementwise.h"
+#include "iterate/formula.h"
+#include "numeric/scalar.h"
+#include "numeric/text.h"
+#include "ops/operators.h"
 
 /* NaN passes through and -0 becomes +0. Rounding never changes a sign, so it may come after. */
 #define RELU(x) ((x) <= 0 ? 0 : (x))
@@ -29,7 +30,7 @@ static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
     return aclop_scalar_constant(call->scalar, "alpha", job->dtype, &job->constant);
 }
 
-static const aclop_elementwise add_relu = {2, {"self", "other"}, "alpha", choose};
+static const aclop_elementwise add_relu = {&aclop_operators[ACLOP_ADD_RELU], choose};
 
 aclop_status aclop_add_relu(const aclop_tensor *self, const aclop_tensor *other, aclop_scalar alpha,
                             aclop_tensor *result, const aclop_options *options) {

@@ -1,9 +1,10 @@
 /* Addcmul: self + tensor1 * tensor2 * value. */
 #include <aclop/operators.h>
 
-#include "core/elementwise.h"
-#include "core/formula.h"
-#include "core/scalar.h"
+#include "call/elementwise.h"
+#include "iterate/formula.h"
+#include "numeric/scalar.h"
+#include "ops/operators.h"
 
 ACLOP_FLOAT_KERNELS(reference, 3, s + (a * b) * v);
 ACLOP_FLOAT_KERNELS(stepwise, 3, s + T(T(a * b) * v));
@@ -23,7 +24,7 @@ static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
     return aclop_scalar_constant(call->scalar, "value", value_dtype, &job->constant);
 }
 
-static const aclop_elementwise addcmul = {3, {"self", "tensor1", "tensor2"}, "value", choose};
+static const aclop_elementwise addcmul = {&aclop_operators[ACLOP_ADDCMUL], choose};
 
 aclop_status aclop_addcmul(const aclop_tensor *self, const aclop_tensor *tensor1,
                            const aclop_tensor *tensor2, aclop_scalar value, aclop_tensor *result,

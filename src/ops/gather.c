@@ -1,12 +1,12 @@
 /* GatherElements: result[i][j][k] = self[i][index[i][j][k]][k], for dim 1. */
 #include <aclop/operators.h>
 
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/options.h"
-#include "core/output.h"
-#include "core/text.h"
-#include "ops/gather_walk.h"
+#include "base/error.h"
+#include "call/destination.h"
+#include "call/options.h"
+#include "numeric/dtype.h"
+#include "numeric/text.h"
+#include "ops/gather/walk.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -69,7 +69,7 @@ static aclop_status refuse_index(const gather_call *call, int axis, int64_t leng
                       would_wrap ? " and the torch recipe takes no negative index" : "");
 }
 
-static aclop_status fill(const gather_call *call, int axis, const aclop_output *output) {
+static aclop_status fill(const gather_call *call, int axis, const aclop_destination *output) {
     const aclop_tensor self = at_least_rank_1(call->self);
     const int64_t length = self.shape[axis];
     const int64_t result_bytes = output->footprint.count * aclop_size_of(self.dtype);
@@ -82,7 +82,7 @@ static aclop_status fill(const gather_call *call, int axis, const aclop_output *
 
         .scratch_limit = aclop_max(result_bytes, LEAST_SCRATCH_LIMIT) -
                          (output->route == ACLOP_ROUTE_STAGED ? result_bytes : 0),
-        .threads = call->options->threads,
+        .options = call->options,
     };
     if (length == 0 || !aclop_gather_elements(&gathering)) {
         return refuse_index(call, axis, length, gathering.allowed);
@@ -104,21 +104,21 @@ static aclop_status gather(gather_call call, int64_t dim) {
 
     const aclop_request request = {.form = call.form,
                                    .out = call.out,
-                                   .argument = aclop_output_argument(call.form),
+                                   .argument = aclop_destination_argument(call.form),
                                    .dtype = call.self->dtype,
                                    .rank = call.index->rank,
                                    .shape = call.index->shape,
                                    .input_count = 2,
                                    .inputs = (const aclop_tensor *[]){call.self, call.index},
                                    .footprints = footprints};
-    aclop_output output;
-    ACLOP_TRY(aclop_open_output(&request, &output));
+    aclop_destination output;
+    ACLOP_TRY(aclop_open_destination(&request, &output));
     const aclop_status status = is_empty ? ACLOP_OK : fill(&call, axis, &output);
     if (status != ACLOP_OK) {
-        aclop_abandon_output(&output);
+        aclop_abandon_destination(&output);
         return status;
     }
-    aclop_commit_output(&output);
+    aclop_commit_destination(&output);
     if (request.dtype == ACLOP_I64) {
         aclop_warn(call.options,
                    "gather of i64 data: 64-bit gather is slow on the NPU, and 32 bits are faster");

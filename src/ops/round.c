@@ -1,12 +1,13 @@
 /* Round: self to the nearest multiple of 10^-decimals, ties to even. v is 10^|decimals|. */
 #include <aclop/operators.h>
 
-#include "core/elementwise.h"
-#include "core/error.h"
-#include "core/formula.h"
-#include "core/powers_of_ten.h"
-#include "core/range.h"
-#include "core/text.h"
+#include "base/error.h"
+#include "call/elementwise.h"
+#include "iterate/formula.h"
+#include "iterate/range.h"
+#include "numeric/powers_of_ten.h"
+#include "numeric/text.h"
+#include "ops/operators.h"
 
 #include <inttypes.h>
 
@@ -135,7 +136,7 @@ static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
     return ACLOP_OK;
 }
 
-static const aclop_elementwise rounding = {1, {"self"}, "decimals", choose};
+static const aclop_elementwise rounding = {&aclop_operators[ACLOP_ROUND], choose};
 
 aclop_status aclop_round(const aclop_tensor *self, int64_t decimals, aclop_tensor *result,
                          const aclop_options *options) {

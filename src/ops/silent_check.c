@@ -1,16 +1,16 @@
 /* SilentCheck on tensors, as the adapter exposes it. The rule is in silent_check_rule.c. */
 #include <aclop/silent_check.h>
 
-#include "core/convert.h"
-#include "core/copy.h"
-#include "core/dtype.h"
-#include "core/error.h"
-#include "core/options.h"
-#include "core/output.h"
-#include "core/overlap.h"
-#include "core/text.h"
-#include "ops/silent_check_rule.h"
+#include "base/error.h"
+#include "call/destination.h"
+#include "call/options.h"
+#include "iterate/copy.h"
+#include "numeric/convert.h"
+#include "numeric/dtype.h"
+#include "numeric/text.h"
+#include "ops/silent_check/rule.h"
 #include "platform/float_env.h"
+#include "tensor/overlap.h"
 
 /* The written tensors come first. */
 enum { GRAD, PRE, MIN, MAX, WRITTEN_COUNT, VAL = WRITTEN_COUNT, COUNTER, TENSOR_COUNT };
@@ -113,11 +113,11 @@ static aclop_status silent_check(const aclop_tensor *const *tensors,
                                    .input_count = TENSOR_COUNT,
                                    .inputs = tensors,
                                    .footprints = footprints};
-    aclop_output output;
-    ACLOP_TRY(aclop_open_output(&request, &output));
+    aclop_destination output;
+    ACLOP_TRY(aclop_open_destination(&request, &output));
     aclop_store_integer(counter->dtype, output.target->data, 0, (uint64_t)report.level);
     store_outcome(tensors, &state, report.level);
-    aclop_commit_output(&output);
+    aclop_commit_destination(&output);
     aclop_warn_of_level(options, &report, state.step);
     return ACLOP_OK;
 }

@@ -4,7 +4,7 @@
 #ifndef ACLOP_PLATFORM_HALF_H
 #define ACLOP_PLATFORM_HALF_H
 
-#include "platform/bits.h"
+#include "base/bits.h"
 
 enum {
     ACLOP_F16_DROPPED_BITS = 13,        /* float32 fraction bits that f16 lacks */

@@ -7,7 +7,7 @@
 static const char *const isa_names[] = {"baseline", "avx2", "avx512"};
 
 #if ACLOP_X86
-#include "platform/ascii.h"
+#include "base/ascii.h"
 
 #include <cpuid.h>
 #include <stdatomic.h>

@@ -2,7 +2,7 @@
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 bin=$1 scratch=$2 script=$3 page=${4-}
-data=$here/../porting/data
+data=$here/../io/data
 PATH=$bin:$PATH
 rm -rf "$scratch"
 mkdir -p "$scratch"

@@ -2,7 +2,7 @@
  * the parser of PATH:DTYPE:SHAPE. It opens no file. Build it as fuzz_npy.c says, with a static
  * library, and run it with -close_fd_mask=2 to drop the complaints. */
 #include "cli/arguments.h"
-#include "porting/source.h"
+#include "io/source.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
  *
  *   CC=clang CFLAGS="-g -fsanitize=address,undefined -fno-sanitize-recover=all" \
  *       cmake -B build-fuzz -DACLOP_FUZZ=ON && cmake --build build-fuzz --target fuzz_npy
- *   cp -r tests/porting/data build-fuzz/corpus && cd build-fuzz && tests/fuzz/fuzz_npy corpus
+ *   cp -r tests/io/data build-fuzz/corpus && cd build-fuzz && tests/fuzz/fuzz_npy corpus
  *
  * It writes two scratch files in the current folder. */
 #include <aclop/aclop.h>

@@ -1,0 +1,105 @@
+#include "compare/rule.h"
+
+#include "base/error.h"
+#include "base/scan.h"
+#include "numeric/text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    double rtol, atol, ascend_limit;
+} defaults[] = {[ACLOP_F16] = {1e-3, 1e-5, 0x1p-10},
+                [ACLOP_BF16] = {1.6e-2, 1e-5, 0x1p-7},
+                [ACLOP_F32] = {1.3e-6, 1e-5, 0x1p-13},
+                [ACLOP_F64] = {1e-7, 1e-7, 0x1p-13}};
+
+const char *aclop_rule_name(aclop_rule_kind kind) {
+    static const char *const names[] = {"close", "exact", "torch", "ulp", "ascend", "tolerance"};
+    return (unsigned)kind <= ACLOP_RULE_TOLERANCE ? names[kind] : "unknown";
+}
+
+static aclop_status rule_from_text(const char *text, aclop_rule *rule) {
+    ACLOP_TRY(aclop_require(text, "text"));
+    ACLOP_TRY(aclop_require(rule, "rule"));
+    for (aclop_rule_kind kind = ACLOP_RULE_CLOSE; kind <= ACLOP_RULE_ASCEND; kind++) {
+        if (kind != ACLOP_RULE_ULP && aclop_same_word(text, aclop_rule_name(kind))) {
+            *rule = (aclop_rule){.kind = kind};
+            return ACLOP_OK;
+        }
+    }
+    char start[sizeof "ulp="];
+    (void)snprintf(start, sizeof start, "%.4s", text);
+    const char *at = text + strlen(start);
+    uint64_t ulps;
+    if (aclop_same_word(start, "ulp=") && aclop_take_count(&at, &ulps) && !*at) {
+        *rule = (aclop_rule){.kind = ACLOP_RULE_ULP, .ulps = ulps};
+        return ACLOP_OK;
+    }
+    return ACLOP_FAIL(ACLOP_ERR_PARAM,
+                      "'%.200s' is not close, exact, torch, ascend or ulp=N with a whole N", text);
+}
+
+aclop_status aclop_rule_from_text(const char *text, aclop_rule *rule) {
+    return aclop_finish(__func__, rule_from_text(text, rule));
+}
+
+static bool uses_tolerances(aclop_rule_kind kind) {
+    return kind == ACLOP_RULE_CLOSE || kind == ACLOP_RULE_TORCH || kind == ACLOP_RULE_TOLERANCE;
+}
+
+static bool has_tolerances(const aclop_rule *rule) {
+    return rule->rtol != 0 || rule->atol != 0;
+}
+
+static aclop_status check_tolerance(double tolerance, const char *name) {
+    return tolerance >= 0 && tolerance <= DBL_MAX
+               ? ACLOP_OK
+               : ACLOP_FAIL(ACLOP_ERR_PARAM, "%s is %s, but must be finite and at least 0", name,
+                            aclop_scalar_text(aclop_float(tolerance)).chars);
+}
+
+static aclop_status check_rule(const aclop_rule *rule) {
+    if ((unsigned)rule->kind > ACLOP_RULE_TOLERANCE) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM, "rule kind %d is unknown", (int)rule->kind);
+    }
+    if (has_tolerances(rule) && !uses_tolerances(rule->kind)) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM, "rule %s takes no rtol or atol",
+                          aclop_rule_name(rule->kind));
+    }
+    if (rule->ulps != 0 && rule->kind != ACLOP_RULE_ULP) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM, "rule %s takes no ulps", aclop_rule_name(rule->kind));
+    }
+    ACLOP_TRY(check_tolerance(rule->rtol, "rtol"));
+    return check_tolerance(rule->atol, "atol");
+}
+
+aclop_status aclop_apply_rule(const aclop_rule *rule, aclop_comparison *comparison,
+                              aclop_limits *limits) {
+    aclop_rule applied = rule ? *rule : (aclop_rule){0};
+    ACLOP_TRY(check_rule(&applied));
+    const aclop_dtype dtype = comparison->actual_dtype;
+    if (!aclop_dtype_is_float(dtype)) {
+        applied = (aclop_rule){.kind = ACLOP_RULE_EXACT};
+    }
+    *limits = (aclop_limits){.atol = INFINITY,
+                             .relative = INFINITY,
+                             .ulps = applied.kind == ACLOP_RULE_ULP ? applied.ulps : UINT64_MAX,
+                             .difference = applied.kind == ACLOP_RULE_EXACT ? 0 : UINT64_MAX};
+    if (uses_tolerances(applied.kind)) {
+        if (applied.kind != ACLOP_RULE_TOLERANCE && !has_tolerances(&applied)) {
+            applied.rtol = defaults[dtype].rtol;
+            applied.atol = defaults[dtype].atol;
+        }
+        limits->rtol = applied.rtol;
+        limits->atol = applied.atol;
+    }
+    if (applied.kind == ACLOP_RULE_ASCEND) {
+        comparison->ascend_limit = defaults[dtype].ascend_limit;
+        limits->relative = nextafter(10 * comparison->ascend_limit, 0); /* 10 t itself fails */
+        limits->relative_floor = 1e-7;
+    }
+    comparison->rule = applied;
+    return ACLOP_OK;
+}

@@ -1,0 +1,164 @@
+/* The loop that turns a formula on one element into a kernel.
+ *
+ * It widens a block of each input, applies the formula, and narrows and stores the results. Every
+ * size is a constant, so the compiler vectorises the formula and keeps the block in registers. */
+#ifndef ACLOP_ITERATE_BLOCK_H
+#define ACLOP_ITERATE_BLOCK_H
+
+#include "iterate/kernel.h"
+#include "numeric/arithmetic.h"
+#include "platform/f16_group.h"
+#include "platform/nan.h"
+#include "platform/store_line.h"
+
+typedef float aclop_formula_f32(float s, float a, float b, float v, aclop_dtype dtype,
+                                aclop_isa_level isa);
+typedef double aclop_formula_f64(double s, double a, double b, double v, aclop_dtype dtype,
+                                 aclop_isa_level isa);
+typedef uint64_t aclop_formula_integer(uint64_t s, uint64_t a, uint64_t b, uint64_t v,
+                                       aclop_dtype dtype);
+
+/* Everything that is a constant in one kernel. Only the formula for dtype need be set. */
+typedef struct aclop_loop {
+    aclop_isa_level isa;
+    aclop_dtype dtype;
+    int arity;
+    aclop_formula_f32 *f32;
+    aclop_formula_f64 *f64;
+    aclop_formula_integer *integer;
+} aclop_loop;
+
+/* Eight-byte elements go half a block at a time. A whole one spans so many cache lines that its
+ * loads, in the compiler's order, no longer look like a sequence to the CPU's prefetcher. */
+enum { ACLOP_WIDE_BLOCK = ACLOP_BLOCK / 2 };
+
+ACLOP_INLINE int aclop_block_length(aclop_dtype dtype) {
+    return aclop_size_of(dtype) == 8 ? ACLOP_WIDE_BLOCK : ACLOP_BLOCK;
+}
+
+/* bf16 is split into even and odd elements, which takes no shuffles; narrowing rejoins them. */
+ACLOP_INLINE void aclop_widen_block(aclop_loop loop, float *wide, const char *halves) {
+    if (loop.dtype == ACLOP_F16) {
+        for (int64_t i = 0; i < ACLOP_BLOCK; i += ACLOP_F16_GROUP) {
+            aclop_widen_f16_group(loop.isa, wide + i, halves + 2 * i);
+        }
+        return;
+    }
+    ACLOP_VECTORISE
+    for (int i = 0; i < ACLOP_BLOCK / 2; i++) {
+        const uint32_t pair = aclop_load_u32(halves, i);
+        wide[i] = aclop_f32_of_bits(pair << 16);
+        wide[ACLOP_BLOCK / 2 + i] = aclop_f32_of_bits(pair & 0xFFFF0000);
+    }
+}
+
+ACLOP_INLINE void aclop_narrow_block(aclop_loop loop, char *halves, const float *wide) {
+    if (loop.dtype == ACLOP_F16) {
+        for (int64_t i = 0; i < ACLOP_BLOCK; i += ACLOP_F16_GROUP) {
+            aclop_narrow_f16_group(loop.isa, halves + 2 * i, wide + i);
+        }
+        return;
+    }
+    ACLOP_VECTORISE
+    for (int i = 0; i < ACLOP_BLOCK / 2; i++) {
+        const uint32_t low = aclop_round_bits_to_bf16(wide[i]);
+        const uint32_t high = aclop_round_bits_to_bf16(wide[ACLOP_BLOCK / 2 + i]);
+        aclop_store_u32(halves, i, (low >> 16) | (high & 0xFFFF0000));
+    }
+}
+
+/* NaNs are replaced in a loop of their own. In the formula's, GCC tangles the two sets of tests. */
+ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, const void *a,
+                                  const void *b, float v) {
+    for (int i = 0; i < ACLOP_BLOCK; i++) {
+        aclop_store_f32(out, i,
+                        loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i),
+                                 v, loop.dtype, loop.isa));
+    }
+    if (aclop_try_to_replace_nans(loop.isa, out, ACLOP_BLOCK)) {
+        return;
+    }
+    for (int i = 0; i < ACLOP_BLOCK; i++) {
+        aclop_store_f32(out, i, aclop_canonical_f32(aclop_load_f32(out, i)));
+    }
+}
+
+ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, void *out, const void *s, const void *a,
+                                  const void *b, double v) {
+    for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
+        aclop_store_f64(out, i,
+                        loop.f64(aclop_load_f64(s, i), aclop_load_f64(a, i), aclop_load_f64(b, i),
+                                 v, loop.dtype, loop.isa));
+    }
+    for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
+        aclop_store_f64(out, i, aclop_canonical_f64(aclop_load_f64(out, i)));
+    }
+}
+
+ACLOP_INLINE void aclop_apply_integer(aclop_loop loop, void *out, const void *s, const void *a,
+                                      const void *b, uint64_t v) {
+    const aclop_dtype dtype = loop.dtype;
+    for (int i = 0; i < aclop_block_length(dtype); i++) {
+        const uint64_t result = loop.integer((uint64_t)aclop_load_integer(dtype, s, i),
+                                             (uint64_t)aclop_load_integer(dtype, a, i),
+                                             (uint64_t)aclop_load_integer(dtype, b, i), v, dtype);
+        aclop_store_integer(dtype, out, i, result);
+    }
+}
+
+ACLOP_INLINE void aclop_apply_half(aclop_loop loop, char *out, const char *s, const char *a,
+                                   const char *b, float v) {
+    _Alignas(ACLOP_LINE) float wide_s[ACLOP_BLOCK];
+    _Alignas(ACLOP_LINE) float wide_a[ACLOP_BLOCK];
+    _Alignas(ACLOP_LINE) float wide_b[ACLOP_BLOCK];
+    _Alignas(ACLOP_LINE) float results[ACLOP_BLOCK];
+    aclop_widen_block(loop, wide_s, s);
+    if (loop.arity > 1) {
+        aclop_widen_block(loop, wide_a, a);
+    }
+    if (loop.arity > 2) {
+        aclop_widen_block(loop, wide_b, b);
+    }
+    aclop_apply_f32(loop, results, wide_s, loop.arity > 1 ? wide_a : wide_s,
+                    loop.arity > 2 ? wide_b : wide_s, v);
+    aclop_narrow_block(loop, out, results);
+}
+
+ACLOP_INLINE void aclop_apply(aclop_loop loop, char *out, const char *s, const char *a,
+                              const char *b, aclop_constant v) {
+    switch (loop.dtype) {
+    case ACLOP_F16:
+    case ACLOP_BF16: aclop_apply_half(loop, out, s, a, b, v.f32); break;
+    case ACLOP_F32: aclop_apply_f32(loop, out, s, a, b, v.f32); break;
+    case ACLOP_F64: aclop_apply_f64(loop, out, s, a, b, v.f64); break;
+    default: aclop_apply_integer(loop, out, s, a, b, v.integer); break;
+    }
+}
+
+/* The run comes by value, so that the compiler knows that no store changes it. */
+ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
+    const int64_t size = aclop_size_of(loop.dtype);
+    const int64_t block_bytes = aclop_block_length(loop.dtype) * size;
+    const char *s = run.inputs[0];
+    const char *a = loop.arity > 1 ? run.inputs[1] : s;
+    const char *b = loop.arity > 2 ? run.inputs[2] : s;
+    const int64_t last = run.count * size - block_bytes;
+    for (int64_t next = 0; next < last + block_bytes; next += block_bytes) {
+        const int64_t at = next < last ? next : last;
+        const bool stream = run.stream && (uintptr_t)(run.out + at) % ACLOP_LINE == 0;
+        _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(float)];
+
+        for (int i = 0; run.prefetch_inputs && i < loop.arity; i++) {
+            aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);
+        }
+        if (run.prefetch_out) {
+            aclop_prefetch(run.out, at + ACLOP_PREFETCH_AHEAD, block_bytes);
+        }
+        aclop_apply(loop, results, s + at, a + at, b + at, run.constant);
+        for (int64_t line = 0; line < block_bytes; line += ACLOP_LINE) {
+            aclop_store_line(loop.isa, run.out + at + line, results + line, stream);
+        }
+    }
+}
+
+#endif

@@ -1,0 +1,126 @@
+#include "iterate/cursor.h"
+
+#include "numeric/convert.h"
+#include "numeric/dtype.h"
+#include "platform/memory.h"
+#include "tensor/layout.h"
+
+enum { CHUNK = 512 }; /* elements at a time, when they need both moving and converting */
+
+void aclop_cursor_begin_in_step(aclop_cursor *cursor, const aclop_plan *plan, int operand) {
+    cursor->data = plan->operands[operand].data;
+    cursor->offset = 0;
+    cursor->dtype = plan->operands[operand].dtype;
+    cursor->size = aclop_size_of(cursor->dtype);
+    cursor->rank = plan->rank;
+    memcpy(cursor->shape, plan->shape, sizeof cursor->shape);
+    memcpy(cursor->strides, plan->operands[operand].strides, sizeof cursor->strides);
+    memset(cursor->at, 0, sizeof cursor->at);
+}
+
+void aclop_cursor_begin(aclop_cursor *cursor, const aclop_plan *plan, int operand) {
+    aclop_plan own;
+    own.rank = plan->rank;
+    own.operand_count = 1;
+    own.operands[0] = plan->operands[operand];
+    memcpy(own.shape, plan->shape, sizeof own.shape);
+    aclop_merge_axes(&own);
+    aclop_cursor_begin_in_step(cursor, &own, 0);
+}
+
+void aclop_cursor_begin_row_major(aclop_cursor *cursor, const aclop_tensor *tensor,
+                                  int64_t position) {
+    aclop_plan plan;
+    aclop_plan_row_major(&plan, tensor);
+    aclop_cursor_begin(cursor, &plan, 0);
+    for (int axis = 0; axis < cursor->rank && position > 0; axis++) {
+        cursor->at[axis] = position % cursor->shape[axis];
+        cursor->offset += cursor->at[axis] * cursor->strides[axis];
+        position /= cursor->shape[axis];
+    }
+}
+
+aclop_piece aclop_cursor_take(aclop_cursor *cursor, int64_t most) {
+    const int64_t row_length = cursor->shape[0];
+    aclop_piece piece = {{cursor->data + cursor->offset, cursor->rank > 1 ? cursor->strides[1] : 0,
+                          cursor->strides[0]},
+                         1,
+                         aclop_min(most, row_length - cursor->at[0])};
+    if (cursor->rank > 1 && piece.columns == row_length) {
+        piece.rows = aclop_min(most / row_length, cursor->shape[1] - cursor->at[1]);
+        aclop_cursor_advance(cursor, 1, piece.rows);
+    } else {
+        aclop_cursor_advance(cursor, 0, piece.columns);
+    }
+    return piece;
+}
+
+static void transfer(aclop_cursor *cursor, int64_t count, char *array, bool reading) {
+    while (count > 0) {
+        const aclop_piece piece = aclop_cursor_take(cursor, count);
+        const aclop_grid dense = {array, piece.columns * cursor->size, cursor->size};
+        aclop_move_elements(&(aclop_move){reading ? dense : piece.grid,
+                                          reading ? piece.grid : dense, piece.rows, piece.columns,
+                                          cursor->size});
+        array += piece.rows * dense.row_stride;
+        count -= piece.rows * piece.columns;
+    }
+}
+
+static const void *view_unconverted(aclop_cursor *cursor, int64_t count, void *array) {
+    if (aclop_cursor_run(cursor) >= count) {
+        return aclop_cursor_pass(cursor, count);
+    }
+    transfer(cursor, count, array, true);
+    return array;
+}
+
+void aclop_cursor_read(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, void *array) {
+    if (dtype == cursor->dtype) {
+        transfer(cursor, count, array, true);
+        return;
+    }
+    _Alignas(ACLOP_LINE) char unconverted[CHUNK * sizeof(double)];
+    for (int64_t done = 0; done < count; done += CHUNK) {
+        const int64_t length = aclop_min(CHUNK, count - done);
+        const void *elements = view_unconverted(cursor, length, unconverted);
+        if (aclop_cache_policy_here().prefetch) {
+            aclop_prefetch(elements, aclop_max(length * cursor->size, ACLOP_PREFETCH_AHEAD),
+                           length * cursor->size);
+        }
+        aclop_convert_elements((char *)array + done * aclop_size_of(dtype), dtype, elements,
+                               cursor->dtype, length);
+    }
+}
+
+void aclop_cursor_write(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, const void *array) {
+    if (dtype == cursor->dtype) {
+        transfer(cursor, count, (char *)array, false);
+        return;
+    }
+    _Alignas(ACLOP_LINE) char converted[CHUNK * sizeof(double)];
+    for (int64_t done = 0; done < count; done += CHUNK) {
+        const int64_t length = aclop_min(CHUNK, count - done);
+        aclop_convert_elements(converted, cursor->dtype,
+                               (const char *)array + done * aclop_size_of(dtype), dtype, length);
+        transfer(cursor, length, converted, false);
+    }
+}
+
+const void *aclop_cursor_view(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, void *array) {
+    if (dtype == cursor->dtype) {
+        return view_unconverted(cursor, count, array);
+    }
+    aclop_cursor_read(cursor, count, dtype, array);
+    return array;
+}
+
+const void *aclop_read_elements(const aclop_tensor *tensor, int64_t first, int64_t count,
+                                aclop_dtype dtype, void *buffer) {
+    if (count == 0) {
+        return buffer;
+    }
+    aclop_cursor cursor;
+    aclop_cursor_begin_row_major(&cursor, tensor, first);
+    return aclop_cursor_view(&cursor, count, dtype, buffer);
+}

@@ -1,0 +1,119 @@
+/* The roundings that formulas are written with, in forms that vectorise on any CPU.
+ *
+ * All assume the default float environment. */
+#ifndef ACLOP_NUMERIC_ARITHMETIC_H
+#define ACLOP_NUMERIC_ARITHMETIC_H
+
+#include "numeric/dtype.h"
+#include "platform/half.h"
+#include "platform/isa.h"
+
+#include <math.h>
+
+/* Any NaN becomes the positive quiet one: CPUs and compilers differ in which they pass on. */
+ACLOP_INLINE float aclop_canonical_f32(float x) {
+    return x != x ? aclop_f32_of_bits(UINT32_C(0x7FC00000)) : x;
+}
+
+ACLOP_INLINE double aclop_canonical_f64(double x) {
+    return x != x ? aclop_f64_of_bits(UINT64_C(0x7FF8000000000000)) : x;
+}
+
+/* Whether rint and fma are instructions. Elsewhere they are slow library calls. */
+ACLOP_INLINE bool aclop_has_rint_and_fma(aclop_isa_level isa) {
+    return ACLOP_BASELINE_HAS_RINT_AND_FMA || isa != ACLOP_ISA_BASELINE;
+}
+
+/* Adding the power of two whose last place is 1 rounds to an integer too. */
+ACLOP_INLINE float aclop_rint_f32(aclop_isa_level isa, float x) {
+    const float size = fabsf(x);
+    const float shift = size < 0x1p23F ? 0x1p23F : 0;
+    return aclop_has_rint_and_fma(isa) ? rintf(x) : copysignf((size + shift) - shift, x);
+}
+
+ACLOP_INLINE double aclop_rint_f64(aclop_isa_level isa, double x) {
+    const double size = fabs(x);
+    const double shift = size < 0x1p52 ? 0x1p52 : 0;
+    return aclop_has_rint_and_fma(isa) ? rint(x) : copysign((size + shift) - shift, x);
+}
+
+/* As in aclop_rint_f32, with a power of two whose last place is f16's at this size. */
+ACLOP_INLINE float aclop_round_to_f16(float x) {
+    const float size = fabsf(x);
+    const float binade = aclop_f32_of_bits(aclop_f32_bits(x) & 0x7F800000);
+    const float shift = (binade > 0x1p-14F ? binade : 0x1p-14F) * 0x1p13F;
+    return copysignf(size >= 65520.0F ? INFINITY : (size + shift) - shift, x);
+}
+
+ACLOP_INLINE float aclop_round_to_bf16(float x) {
+    return aclop_f32_of_bits(aclop_round_bits_to_bf16(aclop_canonical_f32(x)) & 0xFFFF0000);
+}
+
+/* x rounded to dtype, and still a float. */
+ACLOP_INLINE float aclop_round_to_f32(aclop_dtype dtype, float x) {
+    if (dtype == ACLOP_F16) {
+        return aclop_round_to_f16(x);
+    }
+    return dtype == ACLOP_BF16 ? aclop_round_to_bf16(x) : x;
+}
+
+ACLOP_INLINE double aclop_round_to_f64(aclop_dtype dtype, double x) {
+    (void)dtype;
+    return x;
+}
+
+/* x wrapped into an integer dtype's range. */
+ACLOP_INLINE int64_t aclop_wrap_to(aclop_dtype dtype, uint64_t x) {
+    switch (dtype) {
+    case ACLOP_U8: return (uint8_t)x;
+    case ACLOP_I8: return (int8_t)x;
+    case ACLOP_I16: return (int16_t)x;
+    case ACLOP_I32: return (int32_t)x;
+    default: return (int64_t)x;
+    }
+}
+
+/* Without the instruction, fmaf is a slow library call that some C libraries get wrong. The
+ * product is exact in double; rounding the sum to odd makes the last rounding the only one. */
+ACLOP_INLINE float aclop_fma_through_f64(float a, float b, float c) {
+    const double product = (double)a * b;
+    const double sum = product + c;
+    const double c_part = sum - product;
+    const double lost = (product - (sum - c_part)) + (c - c_part);
+    const uint64_t bits = aclop_f64_bits(sum);
+    const uint64_t rounded_away = (bits ^ aclop_f64_bits(lost)) >> 63;
+    return (float)(fabs(lost) > 0 ? aclop_f64_of_bits((bits - rounded_away) | 1) : sum);
+}
+
+ACLOP_INLINE float aclop_fma_f32(aclop_isa_level isa, float a, float b, float c) {
+    return aclop_has_rint_and_fma(isa) ? fmaf(a, b, c) : aclop_fma_through_f64(a, b, c);
+}
+
+ACLOP_INLINE double aclop_fma_f64(aclop_isa_level isa, double a, double b, double c) {
+    (void)isa;
+    return fma(a, b, c);
+}
+
+/* whole / power, bit for bit, for a finite whole number and a power of ten up to this one.
+ *
+ * Division is the slowest step in Round, so this multiplies by the reciprocal and corrects the
+ * estimate by its remainder, which fma gives exactly. That leaves an error below 2^-22 of a last
+ * place before the final rounding, while a quotient by 2^d * 5^d is never closer than 1/(2 * 5^d)
+ * of one to a tie, so the two round alike. */
+enum { ACLOP_QUICK_DIVISION_DIGITS = 8 };
+
+ACLOP_INLINE float aclop_quick_divide_f32(aclop_isa_level isa, float whole, float power) {
+    const float estimate = whole * (1 / power);
+    return aclop_has_rint_and_fma(isa)
+               ? copysignf(fmaf(fmaf(-estimate, power, whole), 1 / power, estimate), whole)
+               : whole / power;
+}
+
+ACLOP_INLINE double aclop_quick_divide_f64(aclop_isa_level isa, double whole, double power) {
+    const double estimate = whole * (1 / power);
+    return aclop_has_rint_and_fma(isa)
+               ? copysign(fma(fma(-estimate, power, whole), 1 / power, estimate), whole)
+               : whole / power;
+}
+
+#endif

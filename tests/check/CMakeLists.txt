@@ -1,0 +1,1 @@
+aclop_tests(ONCE diagnose)

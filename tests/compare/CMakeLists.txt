@@ -1,0 +1,1 @@
+aclop_tests(ONCE compare report EACH_ISA compare_model)

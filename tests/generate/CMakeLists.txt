@@ -1,0 +1,1 @@
+aclop_tests(EACH_ISA generate)
