@@ -4,6 +4,7 @@
 
 #include <aclop/broadcast.h>
 #include <aclop/call.h>
+#include <aclop/check.h>
 #include <aclop/compare.h>
 #include <aclop/diagnose.h>
 #include <aclop/dtype.h>

@@ -16,7 +16,8 @@ typedef enum aclop_rule_kind {
     ACLOP_RULE_TORCH,     /* |a - e| <= atol + rtol * |e|, with assert_close's tolerances */
     ACLOP_RULE_ULP,       /* at most `ulps` units in the last place apart */
     ACLOP_RULE_ASCEND,    /* with r = |a - e| / (|e| + 1e-7): mean r < t and every r < 10 t */
-    ACLOP_RULE_TOLERANCE  /* |a - e| <= atol + rtol * |e|, with the tolerances below */
+    ACLOP_RULE_TOLERANCE, /* |a - e| <= atol + rtol * |e|, with the tolerances below */
+    ACLOP_RULE_ROUNDING   /* only rounding may differ; it needs the operands, so see aclop_check */
 } aclop_rule_kind;
 
 /* NULL and {0} both mean `close`. */
@@ -24,6 +25,7 @@ typedef struct aclop_rule {
     aclop_rule_kind kind;
     uint64_t ulps;     /* for ULP */
     double rtol, atol; /* for TOLERANCE; unless both are 0, they replace CLOSE's and TORCH's too */
+    double allow;      /* the share of the elements, from 0 to 1, that may fail */
 } aclop_rule;
 
 /* Reads "close", "exact", "torch", "ascend" or "ulp=N", in any letter case. */
@@ -44,6 +46,24 @@ typedef struct aclop_difference {
     double relative;                     /* |a - e| / |e|; under ASCEND, r */
     uint64_t ulps;                       /* steps of actual's dtype; 0 between +0 and -0 */
 } aclop_difference;
+
+typedef enum aclop_pattern {
+    ACLOP_PATTERN_NONE = 0, /* no element fails */
+    ACLOP_PATTERN_SINGLE,
+    ACLOP_PATTERN_TAIL,     /* one region, at the end of a tensor whose start is right */
+    ACLOP_PATTERN_BLOCK,    /* one region elsewhere, but not the whole tensor */
+    ACLOP_PATTERN_PERIODIC, /* three or more regions at a fixed period */
+    ACLOP_PATTERN_SCATTERED
+} aclop_pattern;
+
+/* Where the failing elements are, by row-major position. */
+typedef struct aclop_where {
+    aclop_pattern pattern;
+    int64_t first, last;
+    /* If periodic: each region lies in the `width` positions from `phase` plus a multiple of
+     * `period`. The phase is below the period, and a region may wrap round it. */
+    int64_t period, phase, width;
+} aclop_where;
 
 #define ACLOP_WORST_COUNT 5
 #define ACLOP_ULP_BUCKETS 7
@@ -67,6 +87,7 @@ typedef struct aclop_comparison {
     int64_t failed;    /* those that break the rule */
     int64_t different; /* those that break EXACT */
 
+    aclop_where where;
     aclop_difference first_failure;            /* if any failed */
     aclop_difference worst[ACLOP_WORST_COUNT]; /* the failures of largest absolute error */
     int worst_count;

@@ -13,6 +13,8 @@ typedef struct aclop_diagnosis {
     bool exact[ACLOP_RECIPE_COUNT];
     int64_t different[ACLOP_RECIPE_COUNT]; /* elements; -1 if the recipe refuses the operands */
     char recipes[48];                      /* the exact ones, such as "fused, torch", or "none" */
+    /* Indexed by aclop_device: whether it reproduces actual, with the caller's `saturate`. */
+    bool exact_devices[ACLOP_DEVICE_COUNT];
 } aclop_diagnosis;
 
 /* Runs the call under every recipe and compares each result with actual under ACLOP_RULE_EXACT.

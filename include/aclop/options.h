@@ -4,6 +4,8 @@
 
 #include <aclop/export.h>
 
+#include <stdbool.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -18,12 +20,28 @@ typedef enum aclop_numerics {
 
 #define ACLOP_RECIPE_COUNT 4
 
+/* A chip to stand in for. It picks the arithmetic, so the recipe must be left at its default. */
+typedef enum aclop_device {
+    ACLOP_NO_DEVICE = 0,
+    ACLOP_ASCEND_910,
+    ACLOP_ASCEND_910B, /* also sold as A2 and A3 */
+    ACLOP_ASCEND_950
+} aclop_device;
+
+#define ACLOP_DEVICE_COUNT 4 /* with ACLOP_NO_DEVICE */
+
+typedef struct aclop_pool aclop_pool;
+
 /* NULL and {0} both mean the defaults. */
 typedef struct aclop_options {
     aclop_numerics numerics;
     int threads; /* at most this many; 0 and 1 mean the calling thread only */
     void (*warn)(const char *message, void *context); /* runs on the calling thread */
     void *warn_context;
+    aclop_device device;
+    bool saturate; /* rounding to f16 or bf16 turns infinity into the largest value, and NaN into 0
+                    */
+    aclop_pool *pool; /* with one, `threads` is 0 for all of it, or a cap */
 } aclop_options;
 
 /* "reference", "stepwise", "fused", "torch" or "unknown". */
