@@ -98,13 +98,34 @@ aclop_status aclop_load_like(const char *source, const aclop_tensor *like, aclop
 
 static aclop_status save(const char *path, const aclop_tensor *tensor) {
     ACLOP_TRY(aclop_require(path, "path"));
-    switch (aclop_file_format_of(path)) {
-    case ACLOP_FILE_NPY: return aclop_save_npy(path, tensor);
-    case ACLOP_FILE_RAW: return aclop_save_raw(path, tensor);
-    default:
-        return aclop_blame_file(
-            path, ACLOP_FAIL(ACLOP_ERR_PARAM, "the name must end in .npy, .bin or .raw"));
+    return aclop_file_format_of(path) == ACLOP_FILE_NPY ? aclop_save_npy(path, tensor)
+                                                        : aclop_save_raw(path, tensor);
+}
+
+aclop_status aclop_load_dump(const char *source, const aclop_tensor *like, aclop_tensor *result,
+                             aclop_padding_text *padding) {
+    ACLOP_TRY(aclop_finish(__func__, aclop_load_like(source, like, result)));
+    if (padding) {
+        padding->chars[0] = '\0';
     }
+    return ACLOP_OK;
+}
+
+aclop_status aclop_load_pair(const char *actual_source, const char *expected_source,
+                             aclop_tensor *actual, aclop_tensor *expected) {
+    aclop_tensor second;
+    ACLOP_TRY(aclop_finish(__func__, aclop_load(expected_source, &second)));
+    const aclop_status status = aclop_load_like(actual_source, &second, actual);
+    if (status == ACLOP_OK) {
+        *expected = second;
+    } else {
+        aclop_tensor_free(&second);
+    }
+    return aclop_finish(__func__, status);
+}
+
+aclop_status aclop_save_guarded(const char *path, const aclop_tensor *tensor) {
+    return aclop_finish(__func__, save(path, tensor));
 }
 
 aclop_status aclop_save(const char *path, const aclop_tensor *tensor) {

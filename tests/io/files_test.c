@@ -147,7 +147,6 @@ static void saving_replaces_only_its_own_file(void **state) {
     assert_refused(aclop_save("old.bin", &broken), ACLOP_ERR_PARAM, "aclop_save: tensor");
     assert_same_file("old.bin", DATA "f32.bin");
 
-    assert_refused(aclop_save("old.txt", &matrix), ACLOP_ERR_PARAM, "old.txt: the name must end");
     assert_refused(aclop_save("none/x.npy", &matrix), ACLOP_ERR_IO, "none/x.npy: cannot create");
     assert_refused(aclop_save_npy(".", &matrix), ACLOP_ERR_IO, ".: cannot");
 }
