@@ -2,7 +2,7 @@
 #ifndef ACLOP_OPTIONS_H
 #define ACLOP_OPTIONS_H
 
-#include <aclop/export.h>
+#include <aclop/status.h>
 
 #include <stdbool.h>
 
@@ -15,7 +15,7 @@ typedef enum aclop_numerics {
     ACLOP_REFERENCE = 0, /* float32 or float64 throughout, rounded to the dtype at the end */
     ACLOP_STEPWISE,      /* every step rounded to the dtype, as in NumPy */
     ACLOP_FUSED,         /* a fused multiply-add */
-    ACLOP_TORCH          /* PyTorch 2.13 on an x86 CPU */
+    ACLOP_TORCH          /* PyTorch 2.13 on an x86 CPU with AVX2 */
 } aclop_numerics;
 
 #define ACLOP_RECIPE_COUNT 4
@@ -39,13 +39,19 @@ typedef struct aclop_options {
     void (*warn)(const char *message, void *context); /* runs on the calling thread */
     void *warn_context;
     aclop_device device;
-    bool saturate; /* rounding to f16 or bf16 turns infinity into the largest value, and NaN into 0
-                    */
+    bool saturate;    /* rounding to f16 or bf16 makes infinity the largest value, and NaN +0 */
     aclop_pool *pool; /* with one, `threads` is 0 for all of it, or a cap */
 } aclop_options;
 
 /* "reference", "stepwise", "fused", "torch" or "unknown". */
 ACLOP_API const char *aclop_numerics_name(aclop_numerics numerics);
+
+/* "none", "ascend910", "ascend910b", "ascend950" or "unknown". */
+ACLOP_API const char *aclop_device_name(aclop_device device);
+
+/* Takes those names and "910", "910b", "a2", "a3" and "950", in any letter case. Anything else is
+ * ACLOP_ERR_PARAM. */
+ACLOP_API aclop_status aclop_device_from_name(const char *name, aclop_device *device);
 
 #ifdef __cplusplus
 }

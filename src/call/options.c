@@ -1,30 +1,38 @@
 #include "call/options.h"
 
 #include "base/error.h"
+#include "call/profile.h"
 
-#include <stdbool.h>
-
-static bool is_numerics(aclop_numerics numerics) {
-    return (unsigned)numerics <= ACLOP_TORCH;
-}
-
-const char *aclop_numerics_name(aclop_numerics numerics) {
-    static const char *const names[] = {"reference", "stepwise", "fused", "torch"};
-    return is_numerics(numerics) ? names[numerics] : "unknown";
+static aclop_status check_device(const aclop_options *options) {
+    if ((unsigned)options->device >= ACLOP_DEVICE_COUNT) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM, "options.device is %d, which is not a device",
+                          (int)options->device);
+    }
+    const aclop_profile *device = aclop_profile_of(options);
+    if (options->numerics != ACLOP_REFERENCE) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM,
+                          "the device %s picks its own arithmetic, so the recipe cannot be %s too",
+                          device->name, aclop_numerics_name(options->numerics));
+    }
+    if (options->saturate && device->saturation == ACLOP_SATURATES_NEVER) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM, "%s cannot saturate: it would give infinity and NaN",
+                          device->name);
+    }
+    return ACLOP_OK;
 }
 
 aclop_status aclop_check_options(const aclop_options **options) {
     static const aclop_options defaults = {0};
     if (!*options) {
         *options = &defaults;
-    } else if (!is_numerics((*options)->numerics)) {
+    } else if ((unsigned)(*options)->numerics >= ACLOP_RECIPE_COUNT) {
         return ACLOP_FAIL(ACLOP_ERR_PARAM, "options.numerics is %d, which is not a recipe",
                           (int)(*options)->numerics);
     } else if ((*options)->threads < 0) {
         return ACLOP_FAIL(ACLOP_ERR_PARAM, "options.threads is %d, but cannot be negative",
                           (*options)->threads);
     }
-    return ACLOP_OK;
+    return (*options)->device == ACLOP_NO_DEVICE ? ACLOP_OK : check_device(*options);
 }
 
 void aclop_warn(const aclop_options *options, const char *message) {
