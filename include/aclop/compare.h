@@ -28,10 +28,10 @@ typedef struct aclop_rule {
     double allow;      /* the share of the elements, from 0 to 1, that may fail */
 } aclop_rule;
 
-/* Reads "close", "exact", "torch", "ascend" or "ulp=N", in any letter case. */
+/* Reads "rounding", "close", "exact", "torch", "ascend" or "ulp=N", in any letter case. */
 ACLOP_API aclop_status aclop_rule_from_text(const char *text, aclop_rule *rule);
 
-/* "close", "exact", "torch", "ulp", "ascend", "tolerance" or "unknown". */
+/* "close", "exact", "torch", "ulp", "ascend", "tolerance", "rounding" or "unknown". */
 ACLOP_API const char *aclop_rule_name(aclop_rule_kind kind);
 
 /* The distance of a NaN or an infinity from anything that it does not match. */
@@ -55,6 +55,9 @@ typedef enum aclop_pattern {
     ACLOP_PATTERN_PERIODIC, /* three or more regions at a fixed period */
     ACLOP_PATTERN_SCATTERED
 } aclop_pattern;
+
+/* "none", "single", "tail", "block", "periodic", "scattered" or "unknown". */
+ACLOP_API const char *aclop_pattern_name(aclop_pattern pattern);
 
 /* Where the failing elements are, by row-major position. */
 typedef struct aclop_where {
@@ -86,6 +89,7 @@ typedef struct aclop_comparison {
     int64_t count;     /* elements */
     int64_t failed;    /* those that break the rule */
     int64_t different; /* those that break EXACT */
+    int64_t forgiven;  /* all that fail if rule.allow covers them, else 0 */
 
     aclop_where where;
     aclop_difference first_failure;            /* if any failed */

@@ -1,6 +1,6 @@
 /* One pass measures batches and remembers which hold the largest errors. Only those few are then
  * searched for the elements themselves, so a comparison that fails costs no more than that. */
-#include <aclop/compare.h>
+#include "compare/compare.h"
 
 #include "base/error.h"
 #include "compare/moments.h"
@@ -27,7 +27,9 @@ typedef struct survey {
     aclop_limits limits;
     aclop_moments moments;
     leaders batches[ACLOP_RANKINGS];
-    int64_t first_failure;
+    int64_t first_failure, last_failure;
+    const uint64_t *given;
+    uint64_t *marks;
     int64_t at_least[ACLOP_ULP_BUCKETS + 1];
     int64_t infinitely_relative;
     double relative_sum;
@@ -50,10 +52,30 @@ static void offer(leaders *list, uint64_t key, int64_t position) {
     list->best[place] = entry;
 }
 
+static void take_marks(survey *s) {
+    aclop_batch *batch = &s->batch;
+    if (!s->given) {
+        return;
+    }
+    batch->failed = 0;
+    batch->largest[ACLOP_BY_FAILURE] = 0;
+    for (int64_t i = 0; i < batch->inputs.length; i++) {
+        const int64_t at = batch->inputs.first + i;
+        const bool fails = s->given[at / 64] >> at % 64 & 1;
+        const uint64_t key = fails ? batch->keys[ACLOP_BY_ABSOLUTE][i] | 1 : 0;
+        batch->keys[ACLOP_BY_FAILURE][i] = key;
+        batch->failed += fails;
+        if (key > batch->largest[ACLOP_BY_FAILURE]) {
+            batch->largest[ACLOP_BY_FAILURE] = key;
+        }
+    }
+}
+
 static void measure_run(survey *s, int64_t first, int64_t length) {
     (void)aclop_batch_read(&s->batch, &s->pair, first, length);
     aclop_batch_widen(&s->batch, &s->pair);
     aclop_batch_measure(&s->batch, s->pair.actual.tensor->dtype, &s->limits);
+    take_marks(s);
 }
 
 static void tally_batch(survey *s, aclop_comparison *comparison) {
@@ -64,6 +86,14 @@ static void tally_batch(survey *s, aclop_comparison *comparison) {
             i++;
         }
         s->first_failure = batch->inputs.first + i;
+    }
+    for (int64_t i = 0; batch->failed > 0 && i < batch->inputs.length; i++) {
+        if (batch->keys[ACLOP_BY_FAILURE][i] != 0) {
+            s->last_failure = batch->inputs.first + i;
+            if (s->marks) {
+                s->marks[s->last_failure / 64] |= UINT64_C(1) << s->last_failure % 64;
+            }
+        }
     }
     comparison->failed += batch->failed;
     comparison->different += batch->different;
@@ -80,7 +110,7 @@ static void tally_batch(survey *s, aclop_comparison *comparison) {
 /* The start of the first batch that is not the same bits on both sides, or the element count. */
 static int64_t skip_identical(survey *s) {
     int64_t first = 0;
-    while (first < s->pair.count &&
+    while (!s->given && first < s->pair.count &&
            aclop_batch_read(&s->batch, &s->pair, first, aclop_batch_length(first, s->pair.count))) {
         first += aclop_batch_length(first, s->pair.count);
     }
@@ -103,7 +133,7 @@ static void survey_from(survey *s, int64_t start, aclop_comparison *comparison) 
     aclop_moments_add_range(&s->moments, &s->expected_alone, 0, start);
     for (int64_t first = start; first < s->pair.count; first += ACLOP_BATCH) {
         const int64_t length = aclop_batch_length(first, s->pair.count);
-        if (aclop_batch_read(&s->batch, &s->pair, first, length)) {
+        if (aclop_batch_read(&s->batch, &s->pair, first, length) && !s->given) {
             aclop_moments_add_range(&s->moments, &s->expected_alone, first, first + length);
             continue;
         }
@@ -114,6 +144,7 @@ static void survey_from(survey *s, int64_t start, aclop_comparison *comparison) 
             settle_atol(s, &comparison->rule);
             aclop_batch_measure(&s->batch, comparison->actual_dtype, &s->limits);
         }
+        take_marks(s);
         aclop_moments_add(&s->moments, in->actual_values, in->expected_values, length);
         tally_batch(s, comparison);
     }
@@ -172,6 +203,14 @@ static void conclude(survey *s, aclop_comparison *comparison) {
     }
     if (comparison->failed > 0) {
         comparison->first_failure = describe(s, s->first_failure);
+        const bool solid = comparison->failed == s->last_failure - s->first_failure + 1 &&
+                           comparison->failed < comparison->count;
+        comparison->where = (aclop_where){.first = s->first_failure, .last = s->last_failure};
+        comparison->where.pattern = comparison->failed == 1 ? ACLOP_PATTERN_SINGLE
+                                    : !solid                ? ACLOP_PATTERN_SCATTERED
+                                    : s->last_failure == comparison->count - 1
+                                        ? ACLOP_PATTERN_TAIL
+                                        : ACLOP_PATTERN_BLOCK;
     }
     s->at_least[0] = comparison->count;
     for (int bucket = 0; bucket < ACLOP_ULP_BUCKETS; bucket++) {
@@ -181,7 +220,10 @@ static void conclude(survey *s, aclop_comparison *comparison) {
     comparison->mean_relative = terms > 0 ? s->relative_sum / (double)terms : 0;
     const bool mean_fails = comparison->rule.kind == ACLOP_RULE_ASCEND &&
                             comparison->mean_relative >= comparison->ascend_limit;
-    comparison->passed = comparison->failed == 0 && !mean_fails;
+    const bool allowed = (double)comparison->failed <=
+                         comparison->rule.allow * (1 + 0x1p-50) * (double)comparison->count;
+    comparison->forgiven = allowed ? comparison->failed : 0;
+    comparison->passed = allowed && !mean_fails;
 }
 
 static aclop_status check_pair(const aclop_tensor *actual, const aclop_tensor *expected,
@@ -209,8 +251,14 @@ static aclop_status check_pair(const aclop_tensor *actual, const aclop_tensor *e
 }
 
 static aclop_status compare(const aclop_tensor *actual, const aclop_tensor *expected,
-                            const aclop_rule *rule, aclop_comparison *result) {
-    survey s = {.moments = ACLOP_NO_MOMENTS};
+                            const aclop_rule *rule, uint64_t *failures, aclop_comparison *result) {
+    const bool rounding = rule && rule->kind == ACLOP_RULE_ROUNDING;
+    if (rounding && !failures) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM,
+                          "rule rounding needs the operands, which only a check has");
+    }
+    survey s = {.moments = ACLOP_NO_MOMENTS, .given = rounding ? failures : NULL};
+    s.marks = rounding ? NULL : failures;
     ACLOP_TRY(check_pair(actual, expected, &s.pair));
     ACLOP_TRY(aclop_require(result, "comparison"));
     s.expected_alone = (aclop_pair){s.pair.expected, s.pair.expected, s.pair.count};
@@ -233,11 +281,24 @@ static aclop_status compare(const aclop_tensor *actual, const aclop_tensor *expe
     return ACLOP_OK;
 }
 
-aclop_status aclop_compare(const aclop_tensor *actual, const aclop_tensor *expected,
-                           const aclop_rule *rule, aclop_comparison *comparison) {
+aclop_status aclop_compare_marked(const aclop_tensor *actual, const aclop_tensor *expected,
+                                  const aclop_rule *rule, uint64_t *failures,
+                                  aclop_comparison *comparison, const aclop_options *options) {
+    (void)options;
     aclop_float_env saved;
     aclop_float_env_enter(&saved);
-    const aclop_status status = compare(actual, expected, rule, comparison);
+    const aclop_status status = compare(actual, expected, rule, failures, comparison);
     aclop_float_env_leave(&saved);
-    return aclop_finish(__func__, status);
+    return status;
+}
+
+aclop_status aclop_compare(const aclop_tensor *actual, const aclop_tensor *expected,
+                           const aclop_rule *rule, aclop_comparison *comparison) {
+    return aclop_finish(__func__,
+                        aclop_compare_marked(actual, expected, rule, NULL, comparison, NULL));
+}
+
+const char *aclop_pattern_name(aclop_pattern pattern) {
+    static const char *const names[] = {"none", "single", "tail", "block", "periodic", "scattered"};
+    return (unsigned)pattern <= ACLOP_PATTERN_SCATTERED ? names[pattern] : "unknown";
 }

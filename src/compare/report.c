@@ -1,6 +1,7 @@
 /* A comparison as text for people. */
-#include <aclop/compare.h>
+#include "compare/report.h"
 
+#include "base/error.h"
 #include "numeric/dtype.h"
 #include "numeric/text.h"
 #include "platform/float_env.h"
@@ -63,7 +64,7 @@ static void append_rule(aclop_report_text *text, const aclop_comparison *compari
     } else if (rule->kind == ACLOP_RULE_ASCEND) {
         append(text, " (relative error: mean < %s, each < %s)",
                brief(comparison->ascend_limit).chars, brief(10 * comparison->ascend_limit).chars);
-    } else if (rule->kind != ACLOP_RULE_EXACT) {
+    } else if (rule->kind != ACLOP_RULE_EXACT && rule->kind != ACLOP_RULE_ROUNDING) {
         append(text, " (rtol %s, atol %s)", brief(rule->rtol).chars, brief(rule->atol).chars);
     }
 }
@@ -167,4 +168,15 @@ aclop_report_text aclop_comparison_text(const aclop_comparison *comparison) {
     }
     aclop_float_env_leave(&saved);
     return text;
+}
+
+static void write_text(aclop_writer *out, const void *comparison, const aclop_report *report) {
+    (void)report;
+    aclop_write(out, "%s\n", aclop_comparison_text(comparison).chars);
+}
+
+aclop_status aclop_report_comparison(const aclop_comparison *comparison, aclop_report *report) {
+    const aclop_status status = aclop_require(comparison, "comparison");
+    return aclop_finish(__func__,
+                        status ? status : aclop_send_report(comparison, write_text, NULL, report));
 }

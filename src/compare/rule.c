@@ -16,15 +16,17 @@ static const struct {
                 [ACLOP_F64] = {1e-7, 1e-7, 0x1p-13}};
 
 const char *aclop_rule_name(aclop_rule_kind kind) {
-    static const char *const names[] = {"close", "exact", "torch", "ulp", "ascend", "tolerance"};
-    return (unsigned)kind <= ACLOP_RULE_TOLERANCE ? names[kind] : "unknown";
+    static const char *const names[] = {"close",  "exact",     "torch",   "ulp",
+                                        "ascend", "tolerance", "rounding"};
+    return (unsigned)kind <= ACLOP_RULE_ROUNDING ? names[kind] : "unknown";
 }
 
 static aclop_status rule_from_text(const char *text, aclop_rule *rule) {
     ACLOP_TRY(aclop_require(text, "text"));
     ACLOP_TRY(aclop_require(rule, "rule"));
-    for (aclop_rule_kind kind = ACLOP_RULE_CLOSE; kind <= ACLOP_RULE_ASCEND; kind++) {
-        if (kind != ACLOP_RULE_ULP && aclop_same_word(text, aclop_rule_name(kind))) {
+    for (aclop_rule_kind kind = ACLOP_RULE_CLOSE; kind <= ACLOP_RULE_ROUNDING; kind++) {
+        if (kind != ACLOP_RULE_ULP && kind != ACLOP_RULE_TOLERANCE &&
+            aclop_same_word(text, aclop_rule_name(kind))) {
             *rule = (aclop_rule){.kind = kind};
             return ACLOP_OK;
         }
@@ -37,8 +39,9 @@ static aclop_status rule_from_text(const char *text, aclop_rule *rule) {
         *rule = (aclop_rule){.kind = ACLOP_RULE_ULP, .ulps = ulps};
         return ACLOP_OK;
     }
-    return ACLOP_FAIL(ACLOP_ERR_PARAM,
-                      "'%.200s' is not close, exact, torch, ascend or ulp=N with a whole N", text);
+    return ACLOP_FAIL(
+        ACLOP_ERR_PARAM,
+        "'%.200s' is not close, exact, rounding, torch, ascend or ulp=N with a whole N", text);
 }
 
 aclop_status aclop_rule_from_text(const char *text, aclop_rule *rule) {
@@ -61,7 +64,7 @@ static aclop_status check_tolerance(double tolerance, const char *name) {
 }
 
 static aclop_status check_rule(const aclop_rule *rule) {
-    if ((unsigned)rule->kind > ACLOP_RULE_TOLERANCE) {
+    if ((unsigned)rule->kind > ACLOP_RULE_ROUNDING) {
         return ACLOP_FAIL(ACLOP_ERR_PARAM, "rule kind %d is unknown", (int)rule->kind);
     }
     if (has_tolerances(rule) && !uses_tolerances(rule->kind)) {
@@ -70,6 +73,10 @@ static aclop_status check_rule(const aclop_rule *rule) {
     }
     if (rule->ulps != 0 && rule->kind != ACLOP_RULE_ULP) {
         return ACLOP_FAIL(ACLOP_ERR_PARAM, "rule %s takes no ulps", aclop_rule_name(rule->kind));
+    }
+    if (!(rule->allow >= 0 && rule->allow <= 1)) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM, "allow is %s, but must be a share from 0 to 1",
+                          aclop_scalar_text(aclop_float(rule->allow)).chars);
     }
     ACLOP_TRY(check_tolerance(rule->rtol, "rtol"));
     return check_tolerance(rule->atol, "atol");
@@ -80,8 +87,8 @@ aclop_status aclop_apply_rule(const aclop_rule *rule, aclop_comparison *comparis
     aclop_rule applied = rule ? *rule : (aclop_rule){0};
     ACLOP_TRY(check_rule(&applied));
     const aclop_dtype dtype = comparison->actual_dtype;
-    if (!aclop_dtype_is_float(dtype)) {
-        applied = (aclop_rule){.kind = ACLOP_RULE_EXACT};
+    if (!aclop_dtype_is_float(dtype) && applied.kind != ACLOP_RULE_ROUNDING) {
+        applied = (aclop_rule){.kind = ACLOP_RULE_EXACT, .allow = applied.allow};
     }
     *limits = (aclop_limits){.atol = INFINITY,
                              .relative = INFINITY,

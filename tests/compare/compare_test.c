@@ -153,12 +153,12 @@ static void own_tolerances_are_used_as_given(void **state) {
     const struct {
         aclop_rule rule;
         bool passes;
-    } cases[] = {{{ACLOP_RULE_TOLERANCE, 0, 0.25, 0.5}, true},
-                 {{ACLOP_RULE_TOLERANCE, 0, 0.25, 0.4999}, false},
-                 {{ACLOP_RULE_TOLERANCE, 0, 0, 0}, false},
-                 {{ACLOP_RULE_TORCH, 0, 0, 0.75}, true},
-                 {{ACLOP_RULE_CLOSE, 0, 0.25, 0.5}, false},
-                 {{ACLOP_RULE_CLOSE, 0, 0.375, 0.5}, true}};
+    } cases[] = {{{.kind = ACLOP_RULE_TOLERANCE, .rtol = 0.25, .atol = 0.5}, true},
+                 {{.kind = ACLOP_RULE_TOLERANCE, .rtol = 0.25, .atol = 0.4999}, false},
+                 {{.kind = ACLOP_RULE_TOLERANCE, .rtol = 0, .atol = 0}, false},
+                 {{.kind = ACLOP_RULE_TORCH, .rtol = 0, .atol = 0.75}, true},
+                 {{.kind = ACLOP_RULE_CLOSE, .rtol = 0.25, .atol = 0.5}, false},
+                 {{.kind = ACLOP_RULE_CLOSE, .rtol = 0.375, .atol = 0.5}, true}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         aclop_comparison c;
         assert_ok(aclop_compare(&actual, &expected, &cases[i].rule, &c));
@@ -185,9 +185,12 @@ static void mismatched_operands_and_bad_rules_are_refused(void **state) {
         const aclop_tensor expected = one(room, pairs[i][1]);
         assert_refused(aclop_compare(&actual, &expected, NULL, &c), ACLOP_ERR_TYPE, "actual is ");
     }
-    const aclop_rule bad[] = {
-        {.kind = (aclop_rule_kind)9}, {.rtol = -1}, {.atol = NAN},
-        {.rtol = INFINITY},           {.ulps = 1},  {ACLOP_RULE_EXACT, 0, 1, 1}};
+    const aclop_rule bad[] = {{.kind = (aclop_rule_kind)9},
+                              {.rtol = -1},
+                              {.atol = NAN},
+                              {.rtol = INFINITY},
+                              {.ulps = 1},
+                              {.kind = ACLOP_RULE_EXACT, .rtol = 1, .atol = 1}};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         assert_refused(aclop_compare(&f32, &f32, &bad[i], &c), ACLOP_ERR_PARAM, "aclop_compare: ");
     }
