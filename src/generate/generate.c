@@ -1,7 +1,9 @@
 #include <aclop/generate.h>
 
 #include "base/error.h"
+#include "call/options.h"
 #include "generate/edges.h"
+#include "generate/fill.h"
 #include "generate/random.h"
 #include "numeric/convert.h"
 #include "numeric/dtype.h"
@@ -14,13 +16,12 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { BATCH = 1024 };
-
 typedef struct distribution {
     bool is_float;
     double low, high;       /* floats are drawn from between these, */
     double least, greatest; /* and kept between these, so that rounding leaves them in range */
     uint64_t first, span;   /* integers, modulo 2^64: a span of 0 is all of them */
+    uint64_t state;
 } distribution;
 
 static double as_double(aclop_scalar scalar) {
@@ -112,10 +113,9 @@ static aclop_status choose_range(aclop_dtype dtype, aclop_scalar low, aclop_scal
 }
 
 /* Fills a batch with the bits of doubles, or with integers. */
-ACLOP_INLINE void draw(distribution range, uint64_t state, uint64_t first, int64_t count,
-                       uint64_t *batch) {
+ACLOP_INLINE void draw(distribution range, uint64_t first, int64_t count, uint64_t *batch) {
     for (int64_t i = 0; i < count; i++) {
-        batch[i] = aclop_random(state, first + (uint64_t)i);
+        batch[i] = aclop_random(range.state, first + (uint64_t)i);
     }
     if (range.is_float) {
         for (int64_t i = 0; i < count; i++) {
@@ -131,9 +131,12 @@ ACLOP_INLINE void draw(distribution range, uint64_t state, uint64_t first, int64
     }
 }
 
-ACLOP_PER_ISA(drawers,
-              (distribution range, uint64_t state, uint64_t first, int64_t count, uint64_t *batch),
-              draw(range, state, first, count, batch));
+ACLOP_PER_ISA(drawers, (distribution range, uint64_t first, int64_t count, uint64_t *batch),
+              draw(range, first, count, batch));
+
+static void draw_uniform(const void *range, int64_t first, int64_t count, uint64_t *batch) {
+    drawers[aclop_isa_in_use()](*(const distribution *)range, (uint64_t)first, count, batch);
+}
 
 static aclop_status generate(aclop_dtype dtype, int rank, const int64_t *shape,
                              aclop_generator generator, aclop_tensor *result) {
@@ -141,19 +144,15 @@ static aclop_status generate(aclop_dtype dtype, int rank, const int64_t *shape,
     int64_t count;
     distribution range;
     ACLOP_TRY(aclop_require(result, "result"));
+    ACLOP_TRY(aclop_check_options(&generator.options));
     ACLOP_TRY(aclop_describe(dtype, rank, shape, &tensor, &count));
     ACLOP_TRY(choose_range(dtype, generator.low, generator.high, &range));
     ACLOP_TRY(aclop_tensor_allocate(dtype, rank, shape, &tensor));
 
     /* The seed is scrambled first, so that no two seeds give shifted copies of one sequence. */
-    const uint64_t state = aclop_random(generator.seed, 0);
-    for (int64_t first = 0; first < count; first += BATCH) {
-        const int64_t length = aclop_min(BATCH, count - first);
-        uint64_t batch[BATCH];
-        drawers[aclop_isa_in_use()](range, state, (uint64_t)first, length, batch);
-        aclop_convert_elements((char *)tensor.data + first * aclop_size_of(dtype), dtype, batch,
-                               range.is_float ? ACLOP_F64 : ACLOP_U64, length);
-    }
+    range.state = aclop_random(generator.seed, 0);
+    const aclop_sequence values = {draw_uniform, &range, range.is_float};
+    aclop_fill(tensor.data, dtype, 0, count, values, generator.options);
     if (generator.edges) {
         aclop_scatter_edges(&tensor, aclop_random(generator.seed, 1));
     }

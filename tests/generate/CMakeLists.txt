@@ -1,1 +1,1 @@
-aclop_tests(EACH_ISA generate)
+aclop_tests(EACH_ISA generate inputs)

@@ -26,9 +26,10 @@ static void the_sequence_is_the_documented_one(void **state) {
     const int64_t quarter = INT64_C(1) << 62;
     assert_int_equal(fesetround(FE_DOWNWARD), 0);
     assert_generates(DATA "seed7_f32.npy",
-                     (aclop_generator){7, aclop_int(-4), aclop_int(3), false});
-    assert_generates(DATA "seed7_i64.npy",
-                     (aclop_generator){7, aclop_int(-quarter), aclop_int(quarter + 5), false});
+                     (aclop_generator){.seed = 7, .low = aclop_int(-4), .high = aclop_int(3)});
+    assert_generates(
+        DATA "seed7_i64.npy",
+        (aclop_generator){.seed = 7, .low = aclop_int(-quarter), .high = aclop_int(quarter + 5)});
     assert_int_equal(fegetround(), FE_DOWNWARD);
     assert_int_equal(fesetround(FE_TONEAREST), 0);
 }
