@@ -4,13 +4,18 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FUNCTION_ROOM = 64, CAUSE_ROOM = 1536 };
+enum { FUNCTION_ROOM = 64, CAUSE_ROOM = ACLOP_ERROR_ROOM - FUNCTION_ROOM };
 
 /* The cause always starts at FUNCTION_ROOM, and the function's name ends just before it. */
-static _Thread_local struct {
-    char text[FUNCTION_ROOM + CAUSE_ROOM];
-    size_t prefix_length;
-} last_error;
+static _Thread_local aclop_error last_error;
+
+void aclop_save_error(aclop_error *saved) {
+    *saved = last_error;
+}
+
+void aclop_restore_error(const aclop_error *saved) {
+    last_error = *saved;
+}
 
 void aclop_record_cause(const char *format, ...) {
     char *cause = last_error.text + FUNCTION_ROOM;

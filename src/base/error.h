@@ -6,8 +6,21 @@
 
 #include <aclop/status.h>
 
+#include <stddef.h>
+
 ACLOP_PRINTF(1, 2) void aclop_record_cause(const char *format, ...);
 void aclop_record_function(const char *function);
+
+enum { ACLOP_ERROR_ROOM = 1600 };
+
+typedef struct aclop_error {
+    char text[ACLOP_ERROR_ROOM];
+    size_t prefix_length;
+} aclop_error;
+
+/* A call that succeeds leaves the last error alone, so put these round attempts that may fail. */
+void aclop_save_error(aclop_error *saved);
+void aclop_restore_error(const aclop_error *saved);
 
 /* `return ACLOP_FAIL(status, format, ...)` records the cause. The arguments must not point into
  * the last error. It is a macro so that analysers see which status comes back. */
