@@ -42,6 +42,12 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # GCC vectorises only at -O3, which a parent with no build type, or with -O2, would not give.
   target_compile_options(aclop PRIVATE $<$<CONFIG:,RelWithDebInfo,None>:-O3>)
 endif()
+# A frame that is larger than a guard page must not step over it. Windows always probes.
+include(CheckCCompilerFlag)
+check_c_compiler_flag(-fstack-clash-protection ACLOP_HAVE_STACK_PROBES)
+if(ACLOP_HAVE_STACK_PROBES AND NOT WIN32)
+  target_compile_options(aclop PRIVATE -fstack-clash-protection)
+endif()
 if(UNIX)
   target_link_libraries(aclop PRIVATE m)
 endif()

@@ -10,6 +10,13 @@ extern "C" {
 
 #define ACLOP_MAX_RANK 8
 
+/* Without this, GCC warns when an output array that is not yet written is borrowed. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__)
+#define ACLOP_BORROWS __attribute__((access(none, 1)))
+#else
+#define ACLOP_BORROWS
+#endif
+
 typedef struct aclop_tensor {
     void *data; /* the element at coordinate 0; any alignment; may be NULL when empty */
     aclop_dtype dtype;
@@ -24,14 +31,18 @@ typedef struct aclop_tensor {
 ACLOP_API aclop_status aclop_tensor_new(aclop_dtype dtype, int rank, const int64_t *shape,
                                         aclop_tensor *result);
 
-/* A tensor that borrows data. NULL strides mean row-major. */
-ACLOP_API aclop_status aclop_tensor_wrap(void *data, aclop_dtype dtype, int rank,
-                                         const int64_t *shape, const int64_t *strides,
-                                         aclop_tensor *result);
+/* A tensor that borrows data. NULL strides mean row-major. Constant data may be borrowed, here and
+ * below, for a tensor that is only read. */
+ACLOP_API ACLOP_BORROWS aclop_status aclop_tensor_wrap(const void *data, aclop_dtype dtype,
+                                                       int rank, const int64_t *shape,
+                                                       const int64_t *strides,
+                                                       aclop_tensor *result);
 
 /* Borrow a row-major C array in one expression. The call that takes the tensor checks it. */
-ACLOP_API aclop_tensor aclop_vector(void *data, aclop_dtype dtype, int64_t length);
-ACLOP_API aclop_tensor aclop_matrix(void *data, aclop_dtype dtype, int64_t rows, int64_t columns);
+ACLOP_API ACLOP_BORROWS aclop_tensor aclop_vector(const void *data, aclop_dtype dtype,
+                                                  int64_t length);
+ACLOP_API ACLOP_BORROWS aclop_tensor aclop_matrix(const void *data, aclop_dtype dtype, int64_t rows,
+                                                  int64_t columns);
 
 /* Releases what the tensor owns and sets it to {0}. Safe on NULL, on views, on {0} and twice. */
 ACLOP_API void aclop_tensor_free(aclop_tensor *tensor);

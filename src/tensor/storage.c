@@ -4,6 +4,7 @@
 #include "numeric/dtype.h"
 #include "numeric/text.h"
 #include "platform/memory.h"
+#include "platform/sanitizer.h"
 #include "tensor/layout.h"
 
 #include <inttypes.h>
@@ -20,7 +21,10 @@ aclop_status aclop_attach_storage(aclop_tensor *tensor, size_t capacity, bool ze
                           (uint64_t)capacity, aclop_dtype_name(tensor->dtype),
                           aclop_shape_text(tensor).chars);
     }
-    *storage = (struct aclop_storage){NULL, aclop_align_to_line((char *)(storage + 1)), capacity};
+    *storage =
+        (struct aclop_storage){NULL, aclop_align_to_line((char *)(storage + 1) + 1), capacity};
+    aclop_fence_off(storage + 1, storage->data);
+    aclop_fence_off(storage->data + capacity, (char *)storage + overhead + capacity);
     aclop_advise_huge_pages(storage->data, capacity);
     tensor->storage = storage;
     tensor->data = storage->data;

@@ -2,13 +2,13 @@
 #include "base/error.h"
 #include "tensor/layout.h"
 
-static aclop_status wrap(void *data, aclop_dtype dtype, int rank, const int64_t *shape,
+static aclop_status wrap(const void *data, aclop_dtype dtype, int rank, const int64_t *shape,
                          const int64_t *strides, aclop_tensor *result) {
     aclop_tensor tensor;
     aclop_footprint footprint;
     ACLOP_TRY(aclop_require(result, "result"));
     ACLOP_TRY(aclop_describe(dtype, rank, shape, &tensor, &footprint.count));
-    tensor.data = data;
+    tensor.data = (void *)data;
     for (int axis = 0; strides && axis < rank; axis++) {
         tensor.strides[axis] = strides[axis];
     }
@@ -17,19 +17,17 @@ static aclop_status wrap(void *data, aclop_dtype dtype, int rank, const int64_t 
     return ACLOP_OK;
 }
 
-aclop_status aclop_tensor_wrap(void *data, aclop_dtype dtype, int rank, const int64_t *shape,
+aclop_status aclop_tensor_wrap(const void *data, aclop_dtype dtype, int rank, const int64_t *shape,
                                const int64_t *strides, aclop_tensor *result) {
     return aclop_finish(__func__, wrap(data, dtype, rank, shape, strides, result));
 }
 
-aclop_tensor aclop_vector(void *data, aclop_dtype dtype, int64_t length) {
-    return (aclop_tensor){
-        .data = data, .dtype = dtype, .rank = 1, .shape = {length}, .strides = {1}};
+aclop_tensor aclop_vector(const void *data, aclop_dtype dtype, int64_t length) {
+    return (aclop_tensor){(void *)data, dtype, .rank = 1, .shape = {length}, .strides = {1}};
 }
 
-aclop_tensor aclop_matrix(void *data, aclop_dtype dtype, int64_t rows, int64_t columns) {
-    return (aclop_tensor){
-        .data = data, .dtype = dtype, .rank = 2, .shape = {rows, columns}, .strides = {columns, 1}};
+aclop_tensor aclop_matrix(const void *data, aclop_dtype dtype, int64_t rows, int64_t columns) {
+    return (aclop_tensor){(void *)data, dtype, 2, {rows, columns}, .strides = {columns, 1}};
 }
 
 int64_t aclop_tensor_count(const aclop_tensor *tensor) {

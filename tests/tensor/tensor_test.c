@@ -135,11 +135,26 @@ static void contiguous_means_row_major_without_gaps(void **state) {
     assert_false(aclop_tensor_is_contiguous(NULL));
 }
 
+/* Neither draws a warning: the constant inputs, or the output that is not yet written. */
+static void constant_and_unwritten_arrays_can_be_borrowed(void **state) {
+    (void)state;
+    static const float values[] = {0.5F, 1.5F};
+    float results[2];
+    const aclop_tensor vector = aclop_vector(values, ACLOP_F32, 2);
+    const aclop_tensor matrix = aclop_matrix(values, ACLOP_F32, 1, 2);
+    aclop_tensor out = aclop_matrix(results, ACLOP_F32, 1, 2);
+    aclop_tensor first;
+    assert_ok(aclop_tensor_wrap(values, ACLOP_F32, 0, NULL, NULL, &first));
+    assert_ok(aclop_addcmul_out(&vector, &matrix, &first, aclop_int(2), &out, NULL));
+    assert_tensor(&out, "f32 [[1, 3]]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_new_tensor_is_row_major_and_zero),
         cmocka_unit_test(scalars_and_empty_tensors_can_be_made),
         cmocka_unit_test(wrapping_borrows_an_array),
+        cmocka_unit_test(constant_and_unwritten_arrays_can_be_borrowed),
         cmocka_unit_test(freeing_is_safe_on_anything),
         cmocka_unit_test(bad_dtypes_ranks_and_shapes_are_refused),
         cmocka_unit_test(null_pointers_and_wild_strides_are_refused),
