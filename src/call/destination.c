@@ -132,7 +132,7 @@ void aclop_commit_destination(aclop_destination *output) {
 }
 
 void aclop_abandon_destination(aclop_destination *output) {
-    if (output->route >= ACLOP_ROUTE_NEW) {
+    if (output->route != ACLOP_ROUTE_DIRECT && output->route != ACLOP_ROUTE_RESHAPED) {
         aclop_tensor_free(&output->replacement);
     }
 }

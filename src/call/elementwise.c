@@ -10,14 +10,6 @@
 
 enum { SMALL_CALL = 2048 }; /* elements; below it, planning a walk costs more than it saves */
 
-static aclop_status check_inputs(const aclop_elementwise *op, const aclop_tensor *const *inputs,
-                                 aclop_footprint *footprints) {
-    for (int i = 0; i < op->row->input_count; i++) {
-        ACLOP_TRY(aclop_check_tensor(inputs[i], op->row->input_names[i], &footprints[i]));
-    }
-    return ACLOP_OK;
-}
-
 static aclop_status agree(const aclop_elementwise *op, const aclop_tensor *const *inputs,
                           aclop_agreement *agreement) {
     aclop_begin_agreement(agreement, inputs[0]);
@@ -84,7 +76,9 @@ static aclop_status run(const aclop_elementwise *op, aclop_form form,
     aclop_agreement agreement;
     ACLOP_TRY(aclop_check_options(&options));
     ACLOP_TRY(aclop_check_scalar(scalar, op->row->scalar_name));
-    ACLOP_TRY(check_inputs(op, inputs, footprints));
+    for (int i = 0; i < op->row->input_count; i++) {
+        ACLOP_TRY(aclop_check_tensor(inputs[i], op->row->input_names[i], &footprints[i]));
+    }
     ACLOP_TRY(agree(op, inputs, &agreement));
 
     const aclop_request request = {.form = form,

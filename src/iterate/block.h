@@ -16,7 +16,7 @@ typedef float aclop_formula_f32(float s, float a, float b, float v, aclop_dtype 
 typedef double aclop_formula_f64(double s, double a, double b, double v, aclop_dtype dtype,
                                  aclop_isa_level isa);
 typedef uint64_t aclop_formula_integer(uint64_t s, uint64_t a, uint64_t b, uint64_t v,
-                                       aclop_dtype dtype);
+                                       aclop_dtype dtype, aclop_isa_level isa);
 
 /* Everything that is a constant in one kernel. Only the formula for dtype need be set. */
 typedef struct aclop_loop {
@@ -99,9 +99,9 @@ ACLOP_INLINE void aclop_apply_integer(aclop_loop loop, void *out, const void *s,
                                       const void *b, uint64_t v) {
     const aclop_dtype dtype = loop.dtype;
     for (int i = 0; i < aclop_block_length(dtype); i++) {
-        const uint64_t result = loop.integer((uint64_t)aclop_load_integer(dtype, s, i),
-                                             (uint64_t)aclop_load_integer(dtype, a, i),
-                                             (uint64_t)aclop_load_integer(dtype, b, i), v, dtype);
+        const uint64_t result = loop.integer(
+            (uint64_t)aclop_load_integer(dtype, s, i), (uint64_t)aclop_load_integer(dtype, a, i),
+            (uint64_t)aclop_load_integer(dtype, b, i), v, dtype, loop.isa);
         aclop_store_integer(dtype, out, i, result);
     }
 }

@@ -6,7 +6,7 @@
 #include "tensor/layout.h"
 
 /* The driver does the moving and converting, so a copy's kernel only passes bits on. */
-ACLOP_INTEGER_FORMULA(same_bits, s)
+ACLOP_INTEGER_FORMULA(same_bits, 1, s)
 ACLOP_KERNEL(copy_1_byte, ACLOP_U8, 1, .integer = same_bits);
 ACLOP_KERNEL(copy_2_bytes, ACLOP_U16, 1, .integer = same_bits);
 ACLOP_KERNEL(copy_4_bytes, ACLOP_U32, 1, .integer = same_bits);

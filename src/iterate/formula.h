@@ -11,45 +11,50 @@
 
 #include "iterate/block.h"
 
-/* What formulas may call. T(x) rounds or wraps x to the dtype. */
-#define T(x)                                                                                       \
-    _Generic((x), float                                                                            \
-             : aclop_round_to_f32, double                                                          \
-             : aclop_round_to_f64, default                                                         \
-             : aclop_wrap_to)(dtype, x)
-#define FMA(x, y, z) _Generic((x), float : aclop_fma_f32, double : aclop_fma_f64)(isa, x, y, z)
-#define RINT(x) _Generic((x), float : aclop_rint_f32, double : aclop_rint_f64)(isa, x)
-#define QUICK_DIVIDE(x, y)                                                                         \
-    _Generic((x), float : aclop_quick_divide_f32, double : aclop_quick_divide_f64)(isa, x, y)
+/* What formulas may call. T(x) rounds x to a float dtype, and WRAP(x) wraps it into an integer one.
+ * Each takes only the working type, so that a constant such as 0.1 cannot widen a step to double.
+ */
+#define IN_WORKING_TYPE(x, result) _Generic((x), working : (result))
+#define FOR_FLOATS(x, f) IN_WORKING_TYPE(x, _Generic((x), float : f##_f32, double : f##_f64))
+#define T(x) FOR_FLOATS(x, aclop_round_to)(dtype, x)
+#define WRAP(x) IN_WORKING_TYPE(x, aclop_wrap_to)(dtype, x)
+#define FMA(x, y, z) FOR_FLOATS((x) + (y) + (z), aclop_fma)(isa, x, y, z)
+#define RINT(x) FOR_FLOATS(x, aclop_rint)(isa, x)
 #define ABS(x) _Generic((x), float : fabsf, double : fabs)(x)
 
-#define ACLOP_FLOAT_FORMULA(function, Working, formula)                                            \
-    static inline Working function(Working s, Working a, Working b, Working v, aclop_dtype dtype,  \
-                                   aclop_isa_level isa) {                                          \
-        (void)a, (void)b, (void)v, (void)dtype, (void)isa;                                         \
-        return formula;                                                                            \
+/* Only the inputs within the arity get a name. */
+#define ACLOP_INPUTS_1 s = first
+#define ACLOP_INPUTS_2 s = first, a = second
+#define ACLOP_INPUTS_3 s = first, a = second, b = third
+
+#define ACLOP_FORMULA(function, Working, arity, formula)                                           \
+    static inline Working function(Working first, Working second, Working third, Working v,        \
+                                   aclop_dtype dtype, aclop_isa_level isa) {                       \
+        typedef Working working;                                                                   \
+        const working ACLOP_INPUTS_##arity;                                                        \
+        (void)second, (void)third, (void)v, (void)dtype, (void)isa;                                \
+        return IN_WORKING_TYPE(formula, formula);                                                  \
     }
 
-#define ACLOP_INTEGER_FORMULA(function, formula)                                                   \
-    static inline uint64_t function(uint64_t s, uint64_t a, uint64_t b, uint64_t v,                \
-                                    aclop_dtype dtype) {                                           \
-        (void)a, (void)b, (void)v, (void)dtype;                                                    \
-        return (uint64_t)(formula);                                                                \
-    }
+#define ACLOP_INTEGER_FORMULA(function, arity, formula)                                            \
+    ACLOP_FORMULA(function, uint64_t, arity, (uint64_t)(formula))
 
 /* One kernel for one dtype. The last argument sets a formula, as in `.f64 = function`. */
 #define ACLOP_KERNEL(name, dtype, arity, ...)                                                      \
     ACLOP_PER_ISA(name, (const aclop_run *run),                                                    \
                   aclop_run_blocks((aclop_loop){isa, dtype, arity, __VA_ARGS__}, *run))
 
+#define ACLOP_F64_KERNEL(name, arity, formula)                                                     \
+    ACLOP_FORMULA(name##_in_f64, double, arity, formula)                                           \
+    ACLOP_KERNEL(name##_f64, ACLOP_F64, arity, .f64 = name##_in_f64)
+
 /* For f16, bf16, f32 and f64. */
 #define ACLOP_FLOAT_KERNELS(name, arity, formula)                                                  \
-    ACLOP_FLOAT_FORMULA(name##_in_f32, float, formula)                                             \
-    ACLOP_FLOAT_FORMULA(name##_in_f64, double, formula)                                            \
+    ACLOP_FORMULA(name##_in_f32, float, arity, formula)                                            \
     ACLOP_KERNEL(name##_f16, ACLOP_F16, arity, .f32 = name##_in_f32);                              \
     ACLOP_KERNEL(name##_bf16, ACLOP_BF16, arity, .f32 = name##_in_f32);                            \
     ACLOP_KERNEL(name##_f32, ACLOP_F32, arity, .f32 = name##_in_f32);                              \
-    ACLOP_KERNEL(name##_f64, ACLOP_F64, arity, .f64 = name##_in_f64);                              \
+    ACLOP_F64_KERNEL(name, arity, formula);                                                        \
     static const aclop_kernel name[ACLOP_DTYPE_COUNT] = {[ACLOP_F16] = name##_f16,                 \
                                                          [ACLOP_BF16] = name##_bf16,               \
                                                          [ACLOP_F32] = name##_f32,                 \
@@ -57,7 +62,7 @@
 
 /* For u8, i8, i16, i32 and i64. */
 #define ACLOP_INTEGER_KERNELS(name, arity, formula)                                                \
-    ACLOP_INTEGER_FORMULA(name##_in_u64, formula)                                                  \
+    ACLOP_INTEGER_FORMULA(name##_in_u64, arity, formula)                                           \
     ACLOP_KERNEL(name##_u8, ACLOP_U8, arity, .integer = name##_in_u64);                            \
     ACLOP_KERNEL(name##_i8, ACLOP_I8, arity, .integer = name##_in_u64);                            \
     ACLOP_KERNEL(name##_i16, ACLOP_I16, arity, .integer = name##_in_u64);                          \
@@ -68,5 +73,13 @@
                                                          [ACLOP_I16] = name##_i16,                 \
                                                          [ACLOP_I32] = name##_i32,                 \
                                                          [ACLOP_I64] = name##_i64}
+
+/* An operator's float kernels, indexed by recipe. It stops compiling when there is a fifth. */
+#define ACLOP_BY_RECIPE(name, reference, stepwise, fused, torch)                                   \
+    _Static_assert(ACLOP_RECIPE_COUNT == 4, "every recipe needs a formula");                       \
+    static const aclop_kernel *const name[] = {[ACLOP_REFERENCE] = (reference),                    \
+                                               [ACLOP_STEPWISE] = (stepwise),                      \
+                                               [ACLOP_FUSED] = (fused),                            \
+                                               [ACLOP_TORCH] = (torch)}
 
 #endif

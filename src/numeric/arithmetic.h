@@ -45,16 +45,12 @@ ACLOP_INLINE float aclop_round_to_f16(float x) {
     return copysignf(size >= 65520.0F ? INFINITY : (size + shift) - shift, x);
 }
 
-ACLOP_INLINE float aclop_round_to_bf16(float x) {
-    return aclop_f32_of_bits(aclop_round_bits_to_bf16(aclop_canonical_f32(x)) & 0xFFFF0000);
-}
-
 /* x rounded to dtype, and still a float. */
 ACLOP_INLINE float aclop_round_to_f32(aclop_dtype dtype, float x) {
-    if (dtype == ACLOP_F16) {
-        return aclop_round_to_f16(x);
+    if (dtype == ACLOP_BF16) {
+        return aclop_f32_of_bits(aclop_round_bits_to_bf16(aclop_canonical_f32(x)) & 0xFFFF0000);
     }
-    return dtype == ACLOP_BF16 ? aclop_round_to_bf16(x) : x;
+    return dtype == ACLOP_F16 ? aclop_round_to_f16(x) : x;
 }
 
 ACLOP_INLINE double aclop_round_to_f64(aclop_dtype dtype, double x) {
@@ -92,28 +88,6 @@ ACLOP_INLINE float aclop_fma_f32(aclop_isa_level isa, float a, float b, float c)
 ACLOP_INLINE double aclop_fma_f64(aclop_isa_level isa, double a, double b, double c) {
     (void)isa;
     return fma(a, b, c);
-}
-
-/* whole / power, bit for bit, for a finite whole number and a power of ten up to this one.
- *
- * Division is the slowest step in Round, so this multiplies by the reciprocal and corrects the
- * estimate by its remainder, which fma gives exactly. That leaves an error below 2^-22 of a last
- * place before the final rounding, while a quotient by 2^d * 5^d is never closer than 1/(2 * 5^d)
- * of one to a tie, so the two round alike. */
-enum { ACLOP_QUICK_DIVISION_DIGITS = 8 };
-
-ACLOP_INLINE float aclop_quick_divide_f32(aclop_isa_level isa, float whole, float power) {
-    const float estimate = whole * (1 / power);
-    return aclop_has_rint_and_fma(isa)
-               ? copysignf(fmaf(fmaf(-estimate, power, whole), 1 / power, estimate), whole)
-               : whole / power;
-}
-
-ACLOP_INLINE double aclop_quick_divide_f64(aclop_isa_level isa, double whole, double power) {
-    const double estimate = whole * (1 / power);
-    return aclop_has_rint_and_fma(isa)
-               ? copysign(fma(fma(-estimate, power, whole), 1 / power, estimate), whole)
-               : whole / power;
 }
 
 #endif

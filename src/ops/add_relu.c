@@ -14,13 +14,10 @@
 ACLOP_FLOAT_KERNELS(reference, 2, RELU(s + a * v));
 ACLOP_FLOAT_KERNELS(stepwise, 2, RELU(s + T(a * v)));
 ACLOP_FLOAT_KERNELS(fused, 2, RELU(FMA(a, v, s)));
-ACLOP_INTEGER_KERNELS(wrapping, 2, RELU(T(s + a * v)));
+ACLOP_BY_RECIPE(recipes, reference, stepwise, fused, fused);
+ACLOP_INTEGER_KERNELS(wrapping, 2, RELU(WRAP(s + a * v)));
 
 static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
-    static const aclop_kernel *const recipes[] = {[ACLOP_REFERENCE] = reference,
-                                                  [ACLOP_STEPWISE] = stepwise,
-                                                  [ACLOP_FUSED] = fused,
-                                                  [ACLOP_TORCH] = fused};
     const bool is_float = aclop_is_float(job->dtype);
     if (!is_float && call->scalar.kind == ACLOP_SCALAR_FLOAT) {
         return ACLOP_FAIL(ACLOP_ERR_TYPE, "alpha is the float %s, but %s operands need an integer",

@@ -10,13 +10,10 @@ ACLOP_FLOAT_KERNELS(reference, 3, s + (a * b) * v);
 ACLOP_FLOAT_KERNELS(stepwise, 3, s + T(T(a * b) * v));
 ACLOP_FLOAT_KERNELS(fused, 3, FMA(a * b, v, s));
 ACLOP_FLOAT_KERNELS(torch, 3, FMA(v * a, b, s));
+ACLOP_BY_RECIPE(recipes, reference, stepwise, fused, torch);
 ACLOP_INTEGER_KERNELS(wrapping, 3, s + a * b * v);
 
 static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
-    static const aclop_kernel *const recipes[] = {[ACLOP_REFERENCE] = reference,
-                                                  [ACLOP_STEPWISE] = stepwise,
-                                                  [ACLOP_FUSED] = fused,
-                                                  [ACLOP_TORCH] = torch};
     const bool is_half = job->dtype == ACLOP_F16 || job->dtype == ACLOP_BF16;
     const aclop_dtype value_dtype =
         is_half && call->numerics == ACLOP_TORCH ? ACLOP_F32 : job->dtype;

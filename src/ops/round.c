@@ -11,64 +11,59 @@
 
 #include <inttypes.h>
 
-/* A scaled value this large has no fraction, so s is the answer, and unscaling could only harm. */
-#define GUARDED(scaled, rounded)                                                                   \
-    (ABS(scaled) >= _Generic(s, float : 0x1p24F, double : 0x1p53) ? s : (rounded))
-
-ACLOP_FLOAT_KERNELS(to_integer, 1, RINT(s));
-ACLOP_FLOAT_KERNELS(guarded_up, 1, GUARDED(s * v, RINT(s * v) / v));
-ACLOP_FLOAT_KERNELS(guarded_few_up, 1, GUARDED(s * v, QUICK_DIVIDE(RINT(s * v), v)));
-ACLOP_FLOAT_KERNELS(guarded_down, 1, GUARDED(s / v, RINT(s / v) * v));
+/* Plain: scale by v, round to a whole number, and unscale. */
+ACLOP_FLOAT_KERNELS(unscaled, 1, RINT(s));
 ACLOP_FLOAT_KERNELS(plain_up, 1, RINT(s * v) / v);
 ACLOP_FLOAT_KERNELS(plain_down, 1, RINT(s / v) * v);
 ACLOP_FLOAT_KERNELS(stepwise_up, 1, RINT(T(s * v)) / v);
 ACLOP_FLOAT_KERNELS(stepwise_down, 1, RINT(T(s / v)) * v);
 
-/* Where 10^|decimals| is beyond a double. For the first, v is 10^(decimals - 308). */
-ACLOP_FLOAT_FORMULA(in_two_steps, double, GUARDED(s * 1e308 * v, RINT(s * 1e308 * v) / v / 1e308))
-ACLOP_FLOAT_FORMULA(unchanged, double, s)
-ACLOP_FLOAT_FORMULA(vanished, double, fabs(s) > DBL_MAX ? s : s * 0)
-ACLOP_KERNEL(in_two_steps_f64, ACLOP_F64, 1, .f64 = in_two_steps);
-ACLOP_KERNEL(unchanged_f64, ACLOP_F64, 1, .f64 = unchanged);
-ACLOP_KERNEL(vanished_f64, ACLOP_F64, 1, .f64 = vanished);
+/* Guarded: a scaled value this large has no fraction, so s is the answer already. */
+#define GUARDED(scaled, rounded)                                                                   \
+    (ABS(scaled) >= _Generic(s, float : 0x1p24F, double : 0x1p53) ? s : (rounded))
+
+ACLOP_FLOAT_KERNELS(guarded_up, 1, GUARDED(s * v, RINT(s * v) / v));
+ACLOP_FLOAT_KERNELS(guarded_down, 1, GUARDED(s / v, RINT(s / v) * v));
+
+/* Guarded, where 10^|decimals| is beyond a double. For the first, v is 10^(decimals - 308). */
+ACLOP_F64_KERNEL(in_two_steps, 1, GUARDED(s * 1e308 * v, RINT(s * 1e308 * v) / v / 1e308));
+ACLOP_F64_KERNEL(unchanged, 1, s);
+ACLOP_F64_KERNEL(vanished, 1, ABS(s) > DBL_MAX ? s : s * 0);
 
 enum {
     MOST_DECIMALS = 323,     /* the smallest double is 5e-324 */
     MOST_INTEGER_DIGITS = 19 /* 10^19 is the last power of ten in a uint64_t */
 };
 
-static void choose_guarded(int64_t decimals, aclop_job *job) {
-    const uint64_t digits = aclop_magnitude(decimals);
-    job->dtype = digits > FLT_MAX_10_EXP ? ACLOP_F64 : job->dtype;
-    if (decimals > 0 && decimals <= ACLOP_QUICK_DIVISION_DIGITS) {
-        job->kernel = guarded_few_up[job->dtype];
-    } else if (digits <= DBL_MAX_10_EXP) {
-        job->kernel = (decimals > 0 ? guarded_up : guarded_down)[job->dtype];
-    } else {
-        job->kernel = decimals < 0               ? vanished_f64
-                      : decimals > MOST_DECIMALS ? unchanged_f64
-                                                 : in_two_steps_f64;
-    }
+static aclop_job float_job(aclop_kernel kernel, aclop_dtype dtype, int64_t decimals) {
+    const double power = aclop_power_of_ten(aclop_magnitude(decimals));
+    return (aclop_job){kernel, dtype, {.f32 = (float)power, .f64 = power}};
 }
 
-static void choose_for_floats(int64_t decimals, aclop_numerics numerics, aclop_job *job) {
+static aclop_job guarded(aclop_dtype dtype, int64_t decimals) {
+    if (decimals < -DBL_MAX_10_EXP || decimals > MOST_DECIMALS) {
+        return float_job(decimals < 0 ? vanished_f64 : unchanged_f64, ACLOP_F64, 0);
+    }
+    if (decimals > DBL_MAX_10_EXP) {
+        return float_job(in_two_steps_f64, ACLOP_F64, decimals - DBL_MAX_10_EXP);
+    }
+    const aclop_dtype working = aclop_magnitude(decimals) > FLT_MAX_10_EXP ? ACLOP_F64 : dtype;
+    return float_job((decimals > 0 ? guarded_up : guarded_down)[working], working, decimals);
+}
+
+static aclop_job for_floats(aclop_dtype dtype, int64_t decimals, aclop_numerics recipe) {
     if (decimals == 0) {
-        job->kernel = to_integer[job->dtype];
-    } else if (numerics == ACLOP_REFERENCE) {
-        choose_guarded(decimals, job);
-    } else if (numerics == ACLOP_STEPWISE) {
-        job->kernel = (decimals > 0 ? stepwise_up : stepwise_down)[job->dtype];
-    } else {
-        job->kernel = (decimals > 0 ? plain_up : plain_down)[job->dtype];
+        return float_job(unscaled[dtype], dtype, 0);
     }
-    const uint64_t first_step = job->kernel == in_two_steps_f64 ? DBL_MAX_10_EXP : 0;
-    const double power = aclop_power_of_ten(aclop_magnitude(decimals) - first_step);
-    if (job->dtype == ACLOP_F64) {
-        job->constant.f64 = power;
-    } else {
-        job->constant.f32 =
-            aclop_round_to_f32(numerics == ACLOP_STEPWISE ? job->dtype : ACLOP_F32, (float)power);
+    if (recipe == ACLOP_STEPWISE) {
+        aclop_job job =
+            float_job((decimals > 0 ? stepwise_up : stepwise_down)[dtype], dtype, decimals);
+        job.constant.f32 = aclop_round_to_f32(dtype, job.constant.f32);
+        return job;
     }
+    return recipe == ACLOP_REFERENCE
+               ? guarded(dtype, decimals)
+               : float_job((decimals > 0 ? plain_up : plain_down)[dtype], dtype, decimals);
 }
 
 /* The multiple of v nearest to a magnitude, ties to even. It cannot exceed 2^63 + v/2. */
@@ -77,10 +72,11 @@ static inline uint64_t nearest_multiple(uint64_t magnitude, uint64_t v) {
     return (quotient + (magnitude % v + (quotient & 1) > v / 2)) * v;
 }
 
-ACLOP_INTEGER_FORMULA(to_multiple, nearest_multiple(aclop_magnitude((int64_t)s), v) *
-                                       ((s >> 63) * UINT64_MAX | 1))
-ACLOP_INTEGER_FORMULA(scaled, (s * v))
-
+/* Integers: exactly the nearest multiple. The second factor is the sign of s. */
+ACLOP_INTEGER_FORMULA(to_multiple, 1,
+                      nearest_multiple(aclop_magnitude((int64_t)s), v) *
+                          ((s >> 63) * UINT64_MAX | 1))
+ACLOP_INTEGER_FORMULA(scaled, 1, (s * v))
 ACLOP_KERNEL(to_multiple_i64, ACLOP_I64, 1, .integer = to_multiple);
 ACLOP_KERNEL(scaled_i32, ACLOP_I32, 1, .integer = scaled);
 ACLOP_KERNEL(scaled_i64, ACLOP_I64, 1, .integer = scaled);
@@ -112,7 +108,7 @@ static aclop_status choose_for_integers(const aclop_tensor *self, int64_t decima
     const uint64_t exact = UINT64_C(1) << 50;
     aclop_outlier outlier;
     if (!find_larger(self, fits < exact ? fits : exact, &outlier)) {
-        *job = (aclop_job){plain_down_f64, ACLOP_F64, {.f64 = power}};
+        *job = float_job(plain_down_f64, ACLOP_F64, decimals);
     } else if (!find_larger(self, fits, &outlier)) {
         *job = (aclop_job){to_multiple_i64, ACLOP_I64, {.integer = (uint64_t)power}};
     } else {
@@ -127,12 +123,10 @@ static aclop_status choose_for_integers(const aclop_tensor *self, int64_t decima
 
 static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
     const int64_t decimals = call->scalar.as.integer;
-    if (job->dtype == ACLOP_I32 || job->dtype == ACLOP_I64) {
+    if (!aclop_is_float(job->dtype)) {
         return choose_for_integers(call->inputs[0], decimals, job);
     }
-    if (aclop_is_float(job->dtype)) {
-        choose_for_floats(decimals, call->numerics, job);
-    }
+    *job = for_floats(job->dtype, decimals, call->numerics);
     return ACLOP_OK;
 }
 

@@ -1,4 +1,4 @@
-/* SilentCheck on tensors, as the adapter exposes it. The rule is in silent_check_rule.c. */
+/* SilentCheck on tensors, as the adapter exposes it. The rule is in silent_check/rule.c. */
 #include <aclop/silent_check.h>
 
 #include "base/error.h"

@@ -56,7 +56,7 @@
 #endif
 
 /* Before a short scalar loop, to spend less of its time on counting. */
-#if ACLOP_GNU_C
+#if ACLOP_GNU_C && (defined(__clang__) || __GNUC__ >= 8)
 #define ACLOP_UNROLL _Pragma("GCC unroll 8")
 #else
 #define ACLOP_UNROLL

@@ -22,7 +22,8 @@ ACLOP_TARGET_AVX2 static inline void aclop_narrow_f16_avx2(void *halves, const f
     for (int64_t i = 0; i < ACLOP_F16_GROUP / 16; i++) {
         const __m128i low = _mm256_cvtps_ph(_mm256_loadu_ps(wide + 16 * i), 0);
         const __m128i high = _mm256_cvtps_ph(_mm256_loadu_ps(wide + 16 * i + 8), 0);
-        _mm256_storeu_si256((__m256i_u *)halves + i, _mm256_set_m128i(high, low));
+        _mm256_storeu_si256((__m256i_u *)halves + i,
+                            _mm256_inserti128_si256(_mm256_castsi128_si256(low), high, 1));
     }
 }
 

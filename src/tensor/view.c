@@ -27,12 +27,6 @@ static void take_axis(aclop_tensor *view, int axis, const aclop_tensor *source, 
     view->names[axis] = source->names[source_axis];
 }
 
-static aclop_status whole(const aclop_tensor *source, aclop_tensor *result) {
-    ACLOP_TRY(check_arguments(source, result));
-    aclop_tensor view = *source;
-    return deliver(source, &view, result);
-}
-
 static aclop_status transpose(const aclop_tensor *source, int64_t dim0, int64_t dim1,
                               aclop_tensor *result) {
     int first = 0;
@@ -180,8 +174,9 @@ static aclop_status reshape(const aclop_tensor *source, int rank, const int64_t 
     return deliver(source, &view, result);
 }
 
+/* Swapping an axis with itself changes nothing. */
 aclop_status aclop_view(const aclop_tensor *source, aclop_tensor *result) {
-    return aclop_finish(__func__, whole(source, result));
+    return aclop_finish(__func__, transpose(source, 0, 0, result));
 }
 
 aclop_status aclop_transpose(const aclop_tensor *source, int64_t dim0, int64_t dim1,

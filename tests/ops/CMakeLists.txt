@@ -4,10 +4,15 @@ target_link_libraries(aclop_operator_suite PUBLIC aclop_oracle aclop_cmocka)
 target_compile_definitions(aclop_operator_suite PRIVATE
   GOLDEN_DIRECTORY="${PROJECT_SOURCE_DIR}/tests/golden")
 
-file(GLOB test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
-foreach(test_file IN LISTS test_files)
-  string(REGEX REPLACE "_test.c$" "" operator ${test_file})
+foreach(operator IN ITEMS add_relu addcmul gather monitor round silent_check)
   aclop_test_program(${operator})
   target_link_libraries(${operator}_test PRIVATE aclop_operator_suite)
   aclop_test_each_isa(${operator})
 endforeach()
+
+aclop_tests(ONCE table)
+
+if(UNIX AND CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
+  add_test(NAME misuse
+    COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/misuse.sh ${CMAKE_C_COMPILER} ${PROJECT_SOURCE_DIR})
+endif()

@@ -1,6 +1,7 @@
 #include "ops/silent_check/rule.h"
 
 #include "base/error.h"
+#include "base/integers.h"
 #include "call/options.h"
 #include "numeric/arithmetic.h"
 #include "numeric/text.h"
@@ -63,8 +64,11 @@ aclop_status aclop_judge(aclop_monitor *monitor, double val, aclop_monitor_repor
 }
 
 const char *aclop_trigger_name(aclop_trigger trigger) {
-    static const char *const names[] = {"none", "not-finite", "threshold", "jump"};
-    return (unsigned)trigger <= ACLOP_TRIGGER_JUMP ? names[trigger] : "unknown";
+    static const char *const names[] = {[ACLOP_TRIGGER_NONE] = "none",
+                                        [ACLOP_TRIGGER_NOT_FINITE] = "not-finite",
+                                        [ACLOP_TRIGGER_THRESHOLD] = "threshold",
+                                        [ACLOP_TRIGGER_JUMP] = "jump"};
+    return (unsigned)trigger < ACLOP_COUNT_OF(names) ? names[trigger] : "unknown";
 }
 
 void aclop_warn_of_level(const aclop_options *options, const aclop_monitor_report *report,
