@@ -1,6 +1,7 @@
 #include "generate/palette.h"
 
 #include "base/integers.h"
+#include "call/profile.h"
 #include "generate/bands.h"
 #include "generate/random.h"
 #include "numeric/dtype.h"
@@ -10,12 +11,11 @@ void aclop_mix_palette(const aclop_input_request *request, const aclop_options *
                        int operand, aclop_palette *palette) {
     const aclop_operator *op = aclop_operator_named(request->op);
     const bool is_half = aclop_is_float(request->dtype) && aclop_size_of(request->dtype) == 2;
-    const aclop_operand_plan plan = {
-        .request = request,
-        .operand = operand,
-        .factors = op->input_count - 1,
-        .saturates = is_half && (options->saturate || options->device == ACLOP_ASCEND_910),
-        .wraps_indices = options->numerics != ACLOP_TORCH && options->device != ACLOP_ASCEND_950};
+    const aclop_operand_plan plan = {.request = request,
+                                     .operand = operand,
+                                     .factors = op->input_count - 1,
+                                     .saturates = is_half && aclop_saturates(options),
+                                     .wraps_indices = !aclop_profile_of(options)->negative_index};
     *palette = (aclop_palette){.dtype = request->dtype,
                                .order_state = aclop_random(request->seed, 2),
                                .state = aclop_random(request->seed, 3 + (uint64_t)operand)};

@@ -59,7 +59,7 @@ typedef struct scale {
 } scale;
 
 static scale scale_for(aclop_dtype dtype, int64_t decimals) {
-    const int digits = (int)aclop_max(-DBL_MAX_10_EXP, aclop_min(decimals, 2 * DBL_MAX_10_EXP));
+    const int digits = (int)aclop_max(-DBL_MAX_10_EXP, aclop_min(decimals, DBL_MAX_10_EXP + 1));
     const double power = aclop_power_of_ten(aclop_magnitude(digits));
     const double top = ldexp(1, aclop_dtypes[dtype].max_exponent - 2);
     return (scale){dtype, digits, digits > 0 ? 1 / power : power, digits > 0 ? top / power : top};
