@@ -54,7 +54,7 @@ function(aclop_tests)
   endforeach()
 endfunction()
 
-foreach(folder IN ITEMS platform tensor iterate ops io generate compare check cli
+foreach(folder IN ITEMS platform tensor iterate ops io generate compare check zoo cli
     faults exhaustive fuzz bench)
   add_subdirectory(${folder})
 endforeach()
