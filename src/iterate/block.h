@@ -148,12 +148,6 @@ ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
         const bool stream = run.stream && (uintptr_t)(run.out + at) % ACLOP_LINE == 0;
         _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(float)];
 
-        for (int i = 0; run.prefetch_inputs && i < loop.arity; i++) {
-            aclop_prefetch(run.inputs[i], at + ACLOP_PREFETCH_AHEAD, block_bytes);
-        }
-        if (run.prefetch_out) {
-            aclop_prefetch(run.out, at + ACLOP_PREFETCH_AHEAD, block_bytes);
-        }
         aclop_apply(loop, results, s + at, a + at, b + at, run.constant);
         for (int64_t line = 0; line < block_bytes; line += ACLOP_LINE) {
             aclop_store_line(loop.isa, run.out + at + line, results + line, stream);

@@ -5,7 +5,7 @@
 #include "platform/memory.h"
 #include "tensor/layout.h"
 
-enum { CHUNK = 512 }; /* elements at a time, when they need both moving and converting */
+enum { TILE = 512 }; /* elements at a time, when they need both moving and converting */
 
 void aclop_cursor_begin_in_step(aclop_cursor *cursor, const aclop_plan *plan, int operand) {
     cursor->data = plan->operands[operand].data;
@@ -40,30 +40,27 @@ void aclop_cursor_begin_row_major(aclop_cursor *cursor, const aclop_tensor *tens
     }
 }
 
-aclop_piece aclop_cursor_take(aclop_cursor *cursor, int64_t most) {
-    const int64_t row_length = cursor->shape[0];
-    aclop_piece piece = {{cursor->data + cursor->offset, cursor->rank > 1 ? cursor->strides[1] : 0,
-                          cursor->strides[0]},
-                         1,
-                         aclop_min(most, row_length - cursor->at[0])};
-    if (cursor->rank > 1 && piece.columns == row_length) {
-        piece.rows = aclop_min(most / row_length, cursor->shape[1] - cursor->at[1]);
-        aclop_cursor_advance(cursor, 1, piece.rows);
+aclop_grid aclop_cursor_take(aclop_cursor *cursor, int64_t most) {
+    aclop_grid grid = {cursor->data + cursor->offset, 1,
+                       aclop_min(most, cursor->shape[0] - cursor->at[0]), 0, cursor->strides[0]};
+    if (cursor->rank > 1 && grid.columns == cursor->shape[0]) {
+        grid.rows = aclop_min(most / grid.columns, cursor->shape[1] - cursor->at[1]);
+        grid.row_stride = cursor->strides[1];
+        aclop_cursor_advance(cursor, 1, grid.rows);
     } else {
-        aclop_cursor_advance(cursor, 0, piece.columns);
+        aclop_cursor_advance(cursor, 0, grid.columns);
     }
-    return piece;
+    return grid;
 }
 
 static void transfer(aclop_cursor *cursor, int64_t count, char *array, bool reading) {
+    const int64_t size = cursor->size;
     while (count > 0) {
-        const aclop_piece piece = aclop_cursor_take(cursor, count);
-        const aclop_grid dense = {array, piece.columns * cursor->size, cursor->size};
-        aclop_move_elements(&(aclop_move){reading ? dense : piece.grid,
-                                          reading ? piece.grid : dense, piece.rows, piece.columns,
-                                          cursor->size});
-        array += piece.rows * dense.row_stride;
-        count -= piece.rows * piece.columns;
+        const aclop_grid grid = aclop_cursor_take(cursor, count);
+        const aclop_grid dense = {array, grid.rows, grid.columns, grid.columns * size, size};
+        aclop_move_elements(&(aclop_move){reading ? dense : grid, reading ? grid : dense, size});
+        array += dense.rows * dense.row_stride;
+        count -= dense.rows * dense.columns;
     }
 }
 
@@ -80,14 +77,10 @@ void aclop_cursor_read(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, v
         transfer(cursor, count, array, true);
         return;
     }
-    _Alignas(ACLOP_LINE) char unconverted[CHUNK * sizeof(double)];
-    for (int64_t done = 0; done < count; done += CHUNK) {
-        const int64_t length = aclop_min(CHUNK, count - done);
+    _Alignas(ACLOP_LINE) char unconverted[TILE * sizeof(double)];
+    for (int64_t done = 0; done < count; done += TILE) {
+        const int64_t length = aclop_min(TILE, count - done);
         const void *elements = view_unconverted(cursor, length, unconverted);
-        if (aclop_cache_policy_here().prefetch) {
-            aclop_prefetch(elements, aclop_max(length * cursor->size, ACLOP_PREFETCH_AHEAD),
-                           length * cursor->size);
-        }
         aclop_convert_elements((char *)array + done * aclop_size_of(dtype), dtype, elements,
                                cursor->dtype, length);
     }
@@ -98,9 +91,9 @@ void aclop_cursor_write(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, 
         transfer(cursor, count, (char *)array, false);
         return;
     }
-    _Alignas(ACLOP_LINE) char converted[CHUNK * sizeof(double)];
-    for (int64_t done = 0; done < count; done += CHUNK) {
-        const int64_t length = aclop_min(CHUNK, count - done);
+    _Alignas(ACLOP_LINE) char converted[TILE * sizeof(double)];
+    for (int64_t done = 0; done < count; done += TILE) {
+        const int64_t length = aclop_min(TILE, count - done);
         aclop_convert_elements(converted, cursor->dtype,
                                (const char *)array + done * aclop_size_of(dtype), dtype, length);
         transfer(cursor, length, converted, false);

@@ -16,17 +16,10 @@ typedef struct aclop_cursor {
     int64_t at[ACLOP_MAX_RANK];
 } aclop_cursor;
 
-/* A stretch of the sequence that is a rectangle in memory: part of a row, or whole rows. */
-typedef struct aclop_piece {
-    aclop_grid grid;
-    int64_t rows;
-    int64_t columns;
-} aclop_piece;
-
 /* Merges the axes for this operand alone, so that a dense one is a single long row. */
 void aclop_cursor_begin(aclop_cursor *cursor, const aclop_plan *plan, int operand);
 
-/* Keeps the plan's axes, so that all its operands yield pieces of the same shape. */
+/* Keeps the plan's axes, so that all its operands yield grids of the same shape. */
 void aclop_cursor_begin_in_step(aclop_cursor *cursor, const aclop_plan *plan, int operand);
 
 /* Begins at that position in the row-major order of a checked tensor that is not empty. */
@@ -58,8 +51,8 @@ static inline char *aclop_cursor_pass(aclop_cursor *cursor, int64_t count) {
     return elements;
 }
 
-/* Passes over the largest piece of at most `most` elements.  */
-aclop_piece aclop_cursor_take(aclop_cursor *cursor, int64_t most);
+/* Passes over the largest grid of at most `most` elements: part of a row, or whole rows. */
+aclop_grid aclop_cursor_take(aclop_cursor *cursor, int64_t most);
 
 /* Passes over count elements, copying them to or from an array of that dtype. */
 void aclop_cursor_read(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, void *array);

@@ -53,26 +53,23 @@ static int64_t lay_out(aclop_operand *operand, int rank, const int64_t *shape, i
     return bytes;
 }
 
-/* Copies a box between two operands, whose elements lie closest along the given axes. */
-static void transpose(const aclop_plan *box, const aclop_operand *to, int to_axis,
-                      const aclop_operand *from, int from_axis) {
+/* Copies a box between two operands, whose elements lie closest along axis 0 and `axis`. */
+static void transpose(const aclop_plan *box, const aclop_operand *to, const aclop_operand *from,
+                      int axis) {
     aclop_plan pair = *box;
-    pair.operand_count = 2;
     pair.operands[0] = *to;
     pair.operands[1] = *from;
-    int64_t sheet_shape[ACLOP_MAX_RANK];
-    for (int i = 0; i < box->rank; i++) {
-        sheet_shape[i] = i == to_axis || i == from_axis ? box->shape[i] : 1;
+    aclop_swap_axes(&pair, 1, axis);
+    if (aclop_magnitude(to->strides[axis]) < aclop_magnitude(to->strides[0])) {
+        aclop_swap_axes(&pair, 0, 1);
     }
-    for (int64_t i = 0, sheets = aclop_box_count(&pair, sheet_shape); i < sheets; i++) {
-        aclop_plan sheet;
-        aclop_cut_box(&pair, sheet_shape, i, &sheet);
-        aclop_move_elements(&(aclop_move){
-            {sheet.operands[0].data, to->strides[from_axis], to->strides[to_axis]},
-            {sheet.operands[1].data, from->strides[from_axis], from->strides[to_axis]},
-            box->shape[from_axis],
-            box->shape[to_axis],
-            aclop_size_of(to->dtype)});
+    aclop_cursor cursors[2];
+    aclop_cursor_begin_in_step(&cursors[0], &pair, 0);
+    aclop_cursor_begin_in_step(&cursors[1], &pair, 1);
+    for (int64_t left = aclop_volume(box, box->shape); left > 0;
+         left -= pair.shape[0] * pair.shape[1]) {
+        aclop_move_elements(&(aclop_move){aclop_cursor_take(&cursors[0], left),
+                                          aclop_cursor_take(&cursors[1], left), cursors[0].size});
     }
 }
 
@@ -85,12 +82,12 @@ static void run_through_scratch(const struct walk *walk, const aclop_plan *box, 
             scratch += lay_out(&packed.operands[i], box->rank, box->shape, axes[i]);
         }
         if (axes[i] > 0 && i > 0) {
-            transpose(box, &packed.operands[i], 0, &box->operands[i], axes[i]);
+            transpose(box, &packed.operands[i], &box->operands[i], axes[i]);
         }
     }
     aclop_feed_kernel(walk->job, &packed, walk->large && axes[0] == 0);
     if (axes[0] > 0) {
-        transpose(box, &box->operands[0], axes[0], &packed.operands[0], 0);
+        transpose(box, &box->operands[0], &packed.operands[0], axes[0]);
     }
 }
 
@@ -123,14 +120,14 @@ static void follow_majority(aclop_plan *plan) {
 static int64_t make_room_for_crossings(struct walk *walk) {
     const aclop_plan *plan = &walk->plan;
     int64_t bytes = 0;
-    int64_t stretch = ACLOP_STRIP_BYTES;
+    int64_t depth = ACLOP_TRANSPOSE_DEPTH;
     for (int i = 0; i < plan->operand_count; i++) {
         const int64_t size = aclop_size_of(plan->operands[i].dtype);
         const int axis = walk->crossing_axis[i] = find_crossing_axis(plan, &plan->operands[i]);
         bytes += axis > 0 ? size : 0;
         if (axis > 0 && walk->box_shape[axis] == 1) {
-            walk->box_shape[axis] = aclop_min(plan->shape[axis], stretch / size);
-            stretch = ACLOP_LINE / 4; /* several crossing axes must share the scratch */
+            walk->box_shape[axis] = aclop_min(plan->shape[axis], depth / size);
+            depth = ACLOP_LINE / 4; /* several crossing axes must share the scratch */
         }
     }
     return bytes;
@@ -177,6 +174,6 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
     }
     follow_majority(&walk.plan);
     const aclop_team team = aclop_team_for(options, elements, bytes_per_element);
-    walk.large = aclop_is_large(aclop_streaming_share(elements, team.workers), bytes_per_element);
+    walk.large = aclop_outgrows_cache(elements, bytes_per_element, team.workers);
     run_in_boxes(&walk, elements, team);
 }

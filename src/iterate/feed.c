@@ -7,7 +7,7 @@
 #include "tensor/layout.h"
 
 enum {
-    TILE_BYTES = 8192,
+    ALL_TILES = 16 << 10,       /* bytes, shared out evenly among the operands */
     LONG_ROW = 2 * ACLOP_BLOCK, /* a shorter row is cheaper to copy than to call the kernel for */
     WORTH_ALIGNING = 1024       /* elements in a row */
 };
@@ -21,7 +21,7 @@ enum supply {
 
 /* One operand on its way to or from the kernel. */
 struct lane {
-    _Alignas(ACLOP_LINE) char tile[TILE_BYTES];
+    char *tile;
     aclop_cursor cursor;
     enum supply supply;
     int64_t period; /* of a repeating pattern, in elements */
@@ -29,6 +29,7 @@ struct lane {
 };
 
 struct feeder {
+    _Alignas(ACLOP_LINE) char tiles[ALL_TILES];
     struct lane lanes[ACLOP_MAX_OPERANDS];
     int lane_count;
     const aclop_job *job;
@@ -36,7 +37,6 @@ struct feeder {
     int64_t tile_length;
     int64_t remaining;
     bool large;
-    bool prefetch;
     bool in_place; /* an input is the output */
     bool align;    /* steps keep the output at the start of a cache line */
     bool stream;
@@ -69,6 +69,7 @@ static void lay_out_seam(const struct feeder *feeder, struct lane *lane) {
 
 static void open_lane(struct feeder *feeder, const aclop_plan *plan, int operand) {
     struct lane *lane = &feeder->lanes[operand];
+    lane->tile = feeder->tiles + operand * feeder->tile_length * feeder->size;
     aclop_cursor_begin(&lane->cursor, plan, operand);
     const int64_t run =
         lane->cursor.dtype == feeder->job->dtype ? aclop_cursor_run(&lane->cursor) : 0;
@@ -95,7 +96,7 @@ static int64_t lane_reach(const struct feeder *feeder, const struct lane *lane) 
     case REPEATING: return feeder->tile_length - lane->phase;
     case LOOPED: return aclop_max(lane->period - lane->phase, ACLOP_BLOCK);
     /* Short steps keep the trips to memory of all the operands overlapping. */
-    default: return feeder->large ? feeder->tile_length / 4 : feeder->tile_length;
+    default: return feeder->large ? feeder->tile_length / 2 : feeder->tile_length;
     }
 }
 
@@ -152,15 +153,13 @@ static void run_step(struct feeder *feeder, void (*kernel)(const aclop_run *), i
     struct lane *out = &feeder->lanes[0];
     aclop_run run = {.out = out->tile,
                      .count = aclop_max(count, ACLOP_BLOCK),
-                     .constant = feeder->job->constant,
-                     .prefetch_inputs = feeder->prefetch && feeder->large};
+                     .constant = feeder->job->constant};
     for (int i = 1; i < feeder->lane_count; i++) {
         run.inputs[i - 1] = next_input(feeder, &feeder->lanes[i], count);
     }
     if (lies_ready(out, count)) {
         run.out = aclop_cursor_pass(&out->cursor, count);
         run.stream = feeder->stream;
-        run.prefetch_out = feeder->prefetch && !feeder->stream;
         kernel(&run);
     } else {
         kernel(&run);
@@ -173,10 +172,9 @@ void aclop_feed_kernel(const aclop_job *job, const aclop_plan *plan, bool large)
     feeder.lane_count = plan->operand_count;
     feeder.job = job;
     feeder.size = aclop_size_of(job->dtype);
-    feeder.tile_length = TILE_BYTES / feeder.size;
+    feeder.tile_length = ALL_TILES / (plan->operand_count * feeder.size) & -ACLOP_BLOCK;
     feeder.remaining = aclop_volume(plan, plan->shape);
     feeder.large = large;
-    feeder.prefetch = aclop_cache_policy_here().prefetch;
     feeder.in_place = false;
     feeder.align = true;
     open_lane(&feeder, plan, 0);

@@ -15,8 +15,6 @@ typedef struct aclop_run {
     const char *inputs[ACLOP_MAX_INPUTS]; /* in the kernel's dtype, at any alignment */
     int64_t count;
     aclop_constant constant;
-    bool prefetch_inputs;
-    bool prefetch_out;
     bool stream; /* whole cache lines of out should bypass the cache */
 } aclop_run;
 

@@ -1,25 +1,31 @@
-/* Copying a rectangle of elements between any two layouts. */
+/* Copying a grid of elements between any two layouts. */
 #ifndef ACLOP_ITERATE_MOVE_H
 #define ACLOP_ITERATE_MOVE_H
 
 #include <stdint.h>
 
-/* A transposing move reads this much down each column at a time. */
-enum { ACLOP_STRIP_BYTES = 128 };
+/* A transposing move reads this many bytes down each column at a time. */
+enum { ACLOP_TRANSPOSE_DEPTH = 128 };
 
-/* Where a rectangle's elements lie. The strides are in bytes. */
+/* Rows and columns of elements in memory. The strides are in bytes. */
 typedef struct aclop_grid {
     char *data;
-    int64_t row_stride;
-    int64_t column_stride;
+    int64_t rows, columns;
+    int64_t row_stride, column_stride;
 } aclop_grid;
 
+static inline char *aclop_grid_at(aclop_grid grid, int64_t row, int64_t column) {
+    return grid.data + row * grid.row_stride + column * grid.column_stride;
+}
+
+/* The same elements, with rows for columns. */
+static inline aclop_grid aclop_flip(aclop_grid grid) {
+    return (aclop_grid){grid.data, grid.columns, grid.rows, grid.column_stride, grid.row_stride};
+}
+
 typedef struct aclop_move {
-    aclop_grid to; /* does not overlap `from` */
-    aclop_grid from;
-    int64_t rows;
-    int64_t columns;
-    int64_t size; /* of an element */
+    aclop_grid to, from; /* of one shape, and not overlapping */
+    int64_t size;        /* of an element */
 } aclop_move;
 
 void aclop_move_elements(const aclop_move *move);

@@ -3,18 +3,11 @@
 #include "platform/memory.h"
 #include "tensor/layout.h"
 
-/* Less than the size that repays the first thread, since the wait for them to wake is paid once. */
-enum { BYTES_PER_WORKER = 3 << 20 };
-
 aclop_team aclop_team_for(const aclop_options *options, int64_t elements,
                           int64_t bytes_per_element) {
-    const int threads = options ? options->threads : 1;
-    if (threads <= 1 || elements < aclop_cache_policy_here().shared_bytes / bytes_per_element) {
-        return (aclop_team){1};
-    }
-    const int64_t worthwhile = elements / (BYTES_PER_WORKER / bytes_per_element);
-    return (aclop_team){
-        (int)aclop_max(1, aclop_min(worthwhile, aclop_min(threads, ACLOP_MAX_WORKERS)))};
+    const int64_t allowed = options ? aclop_min(options->threads, ACLOP_MAX_WORKERS) : 1;
+    const int64_t worthwhile = elements / (aclop_thresholds.thread_bytes / bytes_per_element + 1);
+    return (aclop_team){(int)aclop_max(1, aclop_min(worthwhile, allowed))};
 }
 
 #ifdef ACLOP_HAVE_THREADS

@@ -26,12 +26,6 @@ static inline int64_t aclop_task_length(int64_t elements, int workers) {
     return workers > 1 ? elements / (8 * (int64_t)workers) : elements;
 }
 
-/* The elements to judge streaming by. Threads may share the path to memory, so they gain more
- * from staying in the cache than one does. */
-static inline int64_t aclop_streaming_share(int64_t elements, int workers) {
-    return workers > 1 ? elements / 2 : elements;
-}
-
 /* Runs tasks [0, task_count). The calling thread works too, and does what is left by any thread
  * that cannot start. Threads inherit its float environment. */
 void aclop_run_tasks(aclop_team team, int64_t task_count, aclop_task *task, void *context);

@@ -4,7 +4,7 @@
 
 #include <aclop/tensor.h>
 
-/* The bounds are inclusive, and highest is not below lowest. */
+/* The bounds are inclusive. */
 typedef struct aclop_range {
     int64_t lowest, highest;
 } aclop_range;

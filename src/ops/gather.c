@@ -4,9 +4,11 @@
 #include "base/error.h"
 #include "call/destination.h"
 #include "call/options.h"
+#include "call/profile.h"
 #include "numeric/dtype.h"
 #include "numeric/text.h"
 #include "ops/gather/walk.h"
+#include "platform/memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -20,6 +22,19 @@ typedef struct gather_call {
     aclop_tensor *out;
     const aclop_options *options;
 } gather_call;
+
+/* The definition, for checked indices. Larger calls get the same result from gather/. */
+static void gather_plainly(const aclop_tensor *self, int axis, const aclop_tensor *index,
+                           const aclop_tensor *result) {
+    for (int64_t i = 0, count = aclop_count_of(index); i < count; i++) {
+        int64_t at[ACLOP_MAX_RANK];
+        aclop_coordinate_at(index, i, at);
+        void *element = aclop_address_of(result, at);
+        const int64_t position = aclop_load_integer(index->dtype, aclop_address_of(index, at), 0);
+        at[axis] = position < 0 ? position + self->shape[axis] : position;
+        memcpy(element, aclop_address_of(self, at), (size_t)aclop_size_of(self->dtype));
+    }
+}
 
 static aclop_tensor at_least_rank_1(const aclop_tensor *tensor) {
     aclop_tensor view = *tensor;
@@ -53,20 +68,19 @@ static aclop_status check_index_layout(const gather_call *call, int axis) {
     return ACLOP_OK;
 }
 
-static aclop_status refuse_index(const gather_call *call, int axis, int64_t length,
-                                 aclop_range allowed) {
-    aclop_outlier outlier = {0};
-    if (length > 0) {
-        (void)aclop_find_outlier(call->index, allowed, &outlier);
-    } else {
-        outlier.value = aclop_load_integer(call->index->dtype, call->index->data, 0);
+static aclop_status check_indices(const gather_call *call, const aclop_gathering *gathering) {
+    const int64_t length = gathering->self.shape[gathering->axis];
+    aclop_outlier outlier;
+    if (!aclop_find_outlier(call->index, gathering->allowed, &outlier)) {
+        return ACLOP_OK;
     }
     const bool would_wrap = outlier.value < 0 && outlier.value >= -length;
     return ACLOP_FAIL(ACLOP_ERR_INDEX,
-                      "index holds %" PRId64 " at %s, but dim %d of self has length %" PRId64 "%s",
+                      "index holds %" PRId64 " at %s, but dim %d of self has length %" PRId64
+                      "%s%s",
                       outlier.value, aclop_list_text(call->index->rank, outlier.coordinate).chars,
-                      axis, length,
-                      would_wrap ? " and the torch recipe takes no negative index" : "");
+                      gathering->axis, length, would_wrap ? " and " : "",
+                      would_wrap ? aclop_profile_of(call->options)->negative_index : "");
 }
 
 static aclop_status fill(const gather_call *call, int axis, const aclop_destination *output) {
@@ -78,30 +92,33 @@ static aclop_status fill(const gather_call *call, int axis, const aclop_destinat
         .index = at_least_rank_1(call->index),
         .result = at_least_rank_1(output->target),
         .axis = axis,
-        .allowed = {call->options->numerics == ACLOP_TORCH ? 0 : -length, length - 1},
-
+        .allowed = {aclop_profile_of(call->options)->negative_index ? 0 : -length, length - 1},
         .scratch_limit = aclop_max(result_bytes, LEAST_SCRATCH_LIMIT) -
                          (output->route == ACLOP_ROUTE_STAGED ? result_bytes : 0),
         .options = call->options,
     };
-    if (length == 0 || !aclop_gather_elements(&gathering)) {
-        return refuse_index(call, axis, length, gathering.allowed);
+    if (output->footprint.count < aclop_thresholds.tuned_gather ||
+        !aclop_gather_quickly(&gathering)) {
+        ACLOP_TRY(check_indices(call, &gathering));
+        gather_plainly(&gathering.self, axis, &gathering.index, &gathering.result);
     }
     return ACLOP_OK;
+}
+
+static aclop_status check_inputs(gather_call call, int64_t dim, aclop_footprint *footprints,
+                                 int *axis) {
+    ACLOP_TRY(aclop_check_tensor(call.self, "self", &footprints[0]));
+    ACLOP_TRY(aclop_check_on_device(aclop_profile_of(call.options), call.self, "self"));
+    ACLOP_TRY(aclop_check_tensor(call.index, "index", &footprints[1]));
+    ACLOP_TRY(aclop_check_dim(dim, call.self->rank, axis));
+    return footprints[1].count == 0 ? ACLOP_OK : check_index_layout(&call, *axis);
 }
 
 static aclop_status gather(gather_call call, int64_t dim) {
     aclop_footprint footprints[2];
     int axis = 0;
     ACLOP_TRY(aclop_check_options(&call.options));
-    ACLOP_TRY(aclop_check_tensor(call.self, "self", &footprints[0]));
-    ACLOP_TRY(aclop_check_tensor(call.index, "index", &footprints[1]));
-    ACLOP_TRY(aclop_check_dim(dim, call.self->rank, &axis));
-    const bool is_empty = footprints[1].count == 0;
-    if (!is_empty) {
-        ACLOP_TRY(check_index_layout(&call, axis));
-    }
-
+    ACLOP_TRY(check_inputs(call, dim, footprints, &axis));
     const aclop_request request = {.form = call.form,
                                    .out = call.out,
                                    .argument = aclop_destination_argument(call.form),
@@ -113,7 +130,7 @@ static aclop_status gather(gather_call call, int64_t dim) {
                                    .footprints = footprints};
     aclop_destination output;
     ACLOP_TRY(aclop_open_destination(&request, &output));
-    const aclop_status status = is_empty ? ACLOP_OK : fill(&call, axis, &output);
+    const aclop_status status = footprints[1].count == 0 ? ACLOP_OK : fill(&call, axis, &output);
     if (status != ACLOP_OK) {
         aclop_abandon_destination(&output);
         return status;

@@ -5,6 +5,15 @@
 
 #include "platform/memory.h"
 
+struct aclop_thresholds aclop_thresholds = {
+    .stream_bytes = 20 << 20, .thread_bytes = 6 << 20, .tuned_gather = 32};
+
+void aclop_end_streaming(void) {
+#if ACLOP_X86
+    __builtin_ia32_sfence();
+#endif
+}
+
 void aclop_advise_huge_pages(void *block, size_t bytes) {
 #ifdef MADV_HUGEPAGE
     const size_t lead = -(uintptr_t)block % ACLOP_HUGE_PAGE;

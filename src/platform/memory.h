@@ -8,37 +8,24 @@
 #include <stdint.h>
 #include <string.h>
 
-#if ACLOP_X86
-#include <xmmintrin.h>
-#endif
-
 enum {
     ACLOP_LINE = 64,             /* bytes in a cache line */
     ACLOP_PREFETCH_AHEAD = 2048, /* far enough along a sequence to hide a trip to memory */
     ACLOP_CORE_CACHE = 1 << 20,  /* about what one core keeps close */
-
     ACLOP_HUGE_PAGE = 2 << 20
 };
 
-/* What suits this CPU for reading and writing long sequences. */
-typedef struct aclop_cache_policy {
-    int64_t large_bytes;  /* a call that reads and writes this much should stream its result */
-    int64_t shared_bytes; /* one that reads and writes this much repays starting threads */
-    bool prefetch;        /* the CPU does not load far enough ahead by itself */
-} aclop_cache_policy;
+/* The sizes at which a call changes its method. None changes a result. Only tests set them, to
+ * reach each method with calls small enough to check. */
+extern struct aclop_thresholds {
+    int64_t stream_bytes; /* a call that reads and writes this much streams its result */
+    int64_t thread_bytes; /* this much work repays starting a thread for it */
+    int64_t tuned_gather; /* elements; a smaller gather takes the plain loop */
+} aclop_thresholds;
 
-/* As measured on Zen 5, whose shared cache is quick, and on Ice Lake, whose is not. */
-static inline aclop_cache_policy aclop_cache_policy_here(void) {
-#if ACLOP_X86
-    if (__builtin_cpu_is("amd")) {
-        return (aclop_cache_policy){20 << 20, 24 << 20, false};
-    }
-#endif
-    return (aclop_cache_policy){2 << 20, 6 << 20, true};
-}
-
-static inline bool aclop_is_large(int64_t elements, int64_t bytes_per_element) {
-    return elements >= aclop_cache_policy_here().large_bytes / bytes_per_element;
+/* Threads may share the path to memory, so they gain more from staying in the cache. */
+static inline bool aclop_outgrows_cache(int64_t elements, int64_t bytes_per_element, int workers) {
+    return elements / (workers > 1 ? 2 : 1) >= aclop_thresholds.stream_bytes / bytes_per_element;
 }
 
 /* The first line boundary in a block that has ACLOP_LINE bytes to spare. NULL stays NULL. */
@@ -59,11 +46,7 @@ ACLOP_INLINE void aclop_prefetch(const void *base, int64_t offset, int64_t bytes
 }
 
 /* Orders streaming stores before later ones, so that other threads see them. */
-ACLOP_INLINE void aclop_end_streaming(void) {
-#if ACLOP_X86
-    _mm_sfence();
-#endif
-}
+void aclop_end_streaming(void);
 
 /* Asks for huge pages behind a large block that is not yet touched: far fewer page faults. */
 void aclop_advise_huge_pages(void *block, size_t bytes);

@@ -22,8 +22,8 @@ static void large_calls_use_the_threads_allowed_and_small_ones_none(void **state
         call made = stage(all_models[i], &wanted, &(random_source){0});
         assert_int_equal(threads_started(&made, 0) + threads_started(&made, 1), 0);
         assert_int_equal(threads_started(&made, 2), 1);
-        assert_int_equal(threads_started(&made, 8), 7);
-        assert_true(threads_started(&made, INT_MAX) >= 7);
+        assert_int_equal(threads_started(&made, 4), 3);
+        assert_true(threads_started(&made, INT_MAX) >= 3);
         call_free(&made);
         wanted.shape[0] = 4;
         made = stage(all_models[i], &wanted, &(random_source){0});

@@ -36,7 +36,7 @@ typedef struct plan {
 /* For a result of up to about `count` elements. Most plans lead to valid calls. */
 plan random_plan(const operator_model *model, random_source *random, int64_t count);
 
-/* A dense f64 call that is just large enough for eight threads on any CPU. */
+/* A dense f64 call that is just large enough for four threads. */
 plan plan_for_threads(const operator_model *model);
 
 call stage(const operator_model *model, const plan *wanted, random_source *random);

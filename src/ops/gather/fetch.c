@@ -1,150 +1,139 @@
 #include "ops/gather/fetch.h"
 
 #include "iterate/cursor.h"
-#include "numeric/convert.h"
 #include "numeric/dtype.h"
-#include "ops/gather/index.h"
 #include "platform/memory.h"
 #include "tensor/layout.h"
 
 enum {
-    TILE = 1024,  /* indices staged at a time */
-    STRETCH = 64, /* lookups between prefetches */
-    ROWS_AHEAD = 6,
+    GROUP = 16,        /* lookups that are unrolled */
+    PER_PREFETCH = 64, /* lookups */
     LOOKUPS_AHEAD = 48,
-    SHORT_ROW = 12,
+    ROWS_AHEAD = 16,
+    NARROW_GRID = 512, /* lookups in rows too short to loop along, which go column by column */
     WHOLE_ROW_BYTES = 64
 };
 
-/* A rectangle of lookups. The result's and the positions' rows are contiguous. */
+/* One grid of lookups. */
 struct fetch {
-    aclop_grid result, positions, source;
-    int64_t rows, columns;
-    int64_t stride;
-    int64_t length; /* of the gathered axis */
-    bool large;
-    bool far; /* the lookups range over more than one core's cache */
+    aclop_grid result, index, source;
+    aclop_dtype index_dtype;
+    int64_t stride, length; /* of the gathered axis */
+    bool prefetch;
 };
 
-/* What is constant in one compiled form of the loop. */
+/* What is constant in one compiled form of the loops. */
 struct form {
-    int64_t size;   /* of an element */
-    int64_t step;   /* of the source along a row */
-    int64_t scale;  /* if not 0, each position * stride is a 16-bit number times this */
-    int64_t factor; /* stride / scale */
-    bool is_short;  /* the positions are u16, not i64 indices */
+    int64_t size; /* of an element */
+    aclop_dtype index_dtype;
+    int64_t scale; /* if not 0, the form is in pairs: position * stride fits 16 bits, times this */
+    int64_t step;  /* in pairs, of the source along a row */
 };
 
-ACLOP_INLINE int64_t load_position(const char *positions, int64_t i, bool is_short,
-                                   int64_t length) {
-    const int64_t index = is_short ? aclop_load_u16(positions, i) : aclop_load_i64(positions, i);
-    return index < 0 ? index + length : index;
+ACLOP_INLINE bool is_along_rows(struct fetch fetch, int64_t size) {
+    return fetch.source.column_stride == 0 && fetch.stride == size;
 }
 
-/* The operator's formula: element i of a row comes from `offset` bytes along the gathered axis. */
-ACLOP_INLINE void look_up(char *result, const char *source, int64_t i, int64_t offset,
-                          struct form form) {
-    memcpy(result + i * form.size, source + i * form.step + offset, (size_t)form.size);
+ACLOP_INLINE bool is_dense(struct fetch fetch, int64_t size, aclop_dtype index_dtype) {
+    return fetch.result.column_stride == size &&
+           fetch.index.column_stride == aclop_size_of(index_dtype);
 }
 
-/* The time goes into issuing instructions, so this loads and multiplies two positions at once.
- * Returns how many lookups it did. */
-ACLOP_INLINE int64_t look_up_in_pairs(char *result, const char *positions, const char *source,
-                                      int64_t count, struct form form) {
-    const uint32_t first_shift = aclop_load_u32((const uint16_t[]){0, 16}, 0) & 16; /* byte order */
-    int64_t done = 0;
-    for (; done + 16 <= count; done += 16) {
-        for (int64_t i = done; i < done + 16; i += 2) {
-            const uint32_t pair = aclop_load_u32(positions + 2 * i, 0) * (uint32_t)form.factor;
-            look_up(result, source, i, (pair >> first_shift & UINT16_MAX) * form.scale, form);
-            look_up(result, source, i + 1, (pair >> (16 - first_shift) & UINT16_MAX) * form.scale,
-                    form);
+ACLOP_INLINE int64_t offset_of(struct fetch fetch, aclop_dtype dtype, const char *index) {
+    const int64_t position = aclop_load_integer(dtype, index, 0);
+    return (position < 0 ? position + fetch.length : position) * fetch.stride;
+}
+
+ACLOP_INLINE void look_up_one(struct fetch fetch, struct form form, char *result, const char *index,
+                              const char *source, int64_t i) {
+    const int64_t offset =
+        offset_of(fetch, form.index_dtype, index + i * fetch.index.column_stride);
+    memcpy(result + i * fetch.result.column_stride,
+           source + i * fetch.source.column_stride + offset, (size_t)form.size);
+}
+
+/* Where the lookups range beyond a core's cache, the time goes into waiting for memory, so this
+ * starts later ones early. Wrapping their indices too would cost more than it saves. */
+ACLOP_INLINE void look_up_singly(struct fetch fetch, struct form form, char *result,
+                                 const char *index, const char *source, int64_t count) {
+    const bool far = aclop_magnitude((fetch.length - 1) * fetch.stride) > ACLOP_CORE_CACHE;
+    int64_t i = 0;
+    for (int64_t later = LOOKUPS_AHEAD; far && later < count; i++, later++) {
+        const char *coming = index + later * fetch.index.column_stride;
+        aclop_prefetch(source + later * fetch.source.column_stride,
+                       aclop_load_integer(form.index_dtype, coming, 0) * fetch.stride, 1);
+        look_up_one(fetch, form, result, index, source, i);
+    }
+    ACLOP_UNROLL
+    for (; i < count; i++) {
+        look_up_one(fetch, form, result, index, source, i);
+    }
+}
+
+/* Here the time goes into issuing instructions, so this loads and multiplies two positions at
+ * once. */
+ACLOP_INLINE void look_up_group(struct form form, char *result, const char *index,
+                                const char *source, int64_t first, uint32_t factor) {
+    const uint32_t shift = aclop_load_u32((const uint16_t[]){0, 16}, 0) & 16; /* byte order */
+    result += first * form.size;
+    source += first * form.step;
+    for (int64_t i = 0; i < GROUP; i += 2) {
+        const uint32_t pair = aclop_load_u32(index + 2 * first, i / 2) * factor;
+        const int64_t offsets[] = {pair >> shift & UINT16_MAX, pair >> (16 - shift) & UINT16_MAX};
+        for (int64_t j = 0; j < 2; j++) {
+            memcpy(result + (i + j) * form.size,
+                   source + (i + j) * form.step + offsets[j] * form.scale, (size_t)form.size);
         }
     }
-    return done;
 }
 
-/* Here the time goes into waiting for memory, so this starts later lookups early. Wrapping their
- * indices too would cost more than the prefetches that negative ones waste. */
-ACLOP_INLINE int64_t look_up_far(char *result, const char *positions, const char *source,
-                                 int64_t count, struct fetch fetch, struct form form) {
-    int64_t i = 0;
-    for (; i + LOOKUPS_AHEAD < count; i++) {
-        const int64_t later = i + LOOKUPS_AHEAD;
-        aclop_prefetch(source + later * form.step,
-                       load_position(positions, later, form.is_short, 0) * fetch.stride, 1);
-        look_up(result, source, i,
-                load_position(positions, i, form.is_short, fetch.length) * fetch.stride, form);
-    }
-    return i;
-}
-
-ACLOP_INLINE void look_up_stretch(char *result, const char *positions, const char *source,
-                                  int64_t count, struct fetch fetch, struct form form) {
-    int64_t i = form.scale != 0 ? look_up_in_pairs(result, positions, source, count, form)
-                : fetch.far     ? look_up_far(result, positions, source, count, fetch, form)
-                                : 0;
-    for (; i < count; i++) {
-        look_up(result, source, i,
-                load_position(positions, i, form.is_short, fetch.length) * fetch.stride, form);
+/* A row's last group overlaps the one before it. */
+ACLOP_INLINE void look_up(struct fetch fetch, struct form form, char *result, const char *index,
+                          const char *source, int64_t count) {
+    if (form.scale != 0) {
+        const uint32_t factor = form.step == 0 ? 1 : (uint32_t)(fetch.stride / form.scale);
+        for (int64_t first = 0; first < count - GROUP; first += GROUP) {
+            look_up_group(form, result, index, source, first, factor);
+        }
+        look_up_group(form, result, index, source, count - GROUP, factor);
+    } else if (is_along_rows(fetch, form.size) && is_dense(fetch, form.size, form.index_dtype)) {
+        /* As constants, the strides take half the instructions. */
+        fetch.stride = fetch.result.column_stride = form.size;
+        fetch.index.column_stride = aclop_size_of(form.index_dtype);
+        fetch.source.column_stride = 0;
+        look_up_singly(fetch, form, result, index, source, count);
+    } else {
+        look_up_singly(fetch, form, result, index, source, count);
     }
 }
 
-/* How far ahead the same columns come up again: further along if the rows touch, else rows down. */
-ACLOP_INLINE int64_t distance_ahead(aclop_grid grid, int64_t columns) {
-    const bool apart = grid.row_stride > columns * grid.column_stride && columns < TILE / 2;
-    return apart ? (int64_t)(ROWS_AHEAD * (uint64_t)grid.row_stride) : ACLOP_PREFETCH_AHEAD;
+/* Loads the same columns as come up again: further along if the rows touch, else rows down. */
+ACLOP_INLINE void prefetch_later(aclop_grid grid, const char *elements, int64_t count) {
+    const int64_t row_bytes = grid.columns * grid.column_stride;
+    const bool apart = grid.row_stride > row_bytes && row_bytes < ACLOP_PREFETCH_AHEAD;
+    aclop_prefetch(elements,
+                   apart ? (int64_t)(ROWS_AHEAD * (uint64_t)grid.row_stride) : ACLOP_PREFETCH_AHEAD,
+                   count * aclop_min(grid.column_stride, 8) + ACLOP_LINE - 1);
 }
 
 ACLOP_INLINE void fetch_rows(struct fetch fetch, struct form form) {
-    const int64_t size = form.size;
-    const int64_t step = form.step;
-    const int64_t stride = fetch.stride;
-    const int64_t position_size = form.is_short ? 2 : 8;
-    const int64_t result_ahead = distance_ahead(fetch.result, fetch.columns);
-    const int64_t positions_ahead = distance_ahead(fetch.positions, fetch.columns);
     /* Lookups along a row come in no order that the CPU could foresee, so load the next one. */
-    const int64_t source_ahead = step == 0 && stride == size && fetch.source.row_stride > 0
-                                     ? aclop_max(fetch.source.row_stride, ACLOP_PREFETCH_AHEAD)
-                                     : 0;
-    for (int64_t row = 0; row < fetch.rows; row++) {
-        char *result = fetch.result.data + row * fetch.result.row_stride;
-        const char *positions = fetch.positions.data + row * fetch.positions.row_stride;
-        const char *source = fetch.source.data + row * fetch.source.row_stride;
-        const bool prefetch = fetch.large && !fetch.far;
-        const int64_t stretch = prefetch ? STRETCH : fetch.columns;
-        for (int64_t i = 0; i < fetch.columns; i += stretch) {
-            const int64_t count = aclop_min(stretch, fetch.columns - i);
-            if (prefetch) {
-                aclop_prefetch(result + i * size, result_ahead, count * size + ACLOP_LINE - 1);
-                aclop_prefetch(positions + i * position_size, positions_ahead,
-                               count * position_size + ACLOP_LINE - 1);
-                aclop_prefetch(source, (int64_t)((uint64_t)source_ahead + (uint64_t)(i * size)),
-                               source_ahead ? count * size : 0);
+    const int64_t next_row = aclop_max(fetch.source.row_stride, ACLOP_PREFETCH_AHEAD);
+    const int64_t columns = fetch.result.columns;
+    const int64_t most = fetch.prefetch ? PER_PREFETCH : columns;
+    for (int64_t row = 0; row < fetch.result.rows; row++) {
+        for (int64_t i = 0; i < columns; i += most) {
+            const int64_t count = aclop_min(most, columns - i);
+            char *result = aclop_grid_at(fetch.result, row, i);
+            const char *index = aclop_grid_at(fetch.index, row, i);
+            const char *source = aclop_grid_at(fetch.source, row, i);
+            if (fetch.prefetch) {
+                prefetch_later(fetch.result, result, count);
+                prefetch_later(fetch.index, index, count);
+                aclop_prefetch(source, (int64_t)((uint64_t)next_row + (uint64_t)(i * form.size)),
+                               is_along_rows(fetch, form.size) ? count * form.size : 0);
             }
-            look_up_stretch(result + i * size, positions + i * position_size, source + i * step,
-                            count, fetch, form);
-        }
-    }
-}
-
-/* For rows too short to loop along. */
-ACLOP_INLINE void fetch_by_columns(struct fetch fetch, int64_t size) {
-    for (int64_t top = 0; top < fetch.rows; top += STRETCH) {
-        const int64_t rows = aclop_min(STRETCH, fetch.rows - top);
-        for (int64_t i = 0; i < fetch.columns; i++) {
-            char *result = fetch.result.data + top * fetch.result.row_stride + i * size;
-            const char *positions = fetch.positions.data + top * fetch.positions.row_stride + 2 * i;
-            const char *source =
-                fetch.source.data + top * fetch.source.row_stride + i * fetch.source.column_stride;
-            ACLOP_UNROLL
-            for (int64_t row = 0; row < rows; row++) {
-                const int64_t position =
-                    aclop_load_u16(positions + row * fetch.positions.row_stride, 0);
-                look_up(result + row * fetch.result.row_stride,
-                        source + row * fetch.source.row_stride, 0, position * fetch.stride,
-                        (struct form){.size = size});
-            }
+            look_up(fetch, form, result, index, source, count);
         }
     }
 }
@@ -156,87 +145,37 @@ ACLOP_INLINE bool offsets_fit(struct fetch fetch, int64_t scale) {
 
 ACLOP_INLINE void fetch_sized(struct fetch fetch, int64_t size) {
     const int64_t step = fetch.source.column_stride;
-    const bool is_short = fetch.positions.column_stride == sizeof(uint16_t);
-    if (is_short && fetch.columns < SHORT_ROW) {
-        fetch_by_columns(fetch, size);
-    } else if (!is_short && step == 0 && fetch.stride == size) {
-        fetch.stride = size; /* now a constant */
-        fetch_rows(fetch, (struct form){size, 0, .is_short = false});
-    } else if (!is_short) {
-        fetch_rows(fetch, (struct form){size, step, .is_short = false});
-    } else if (step == 0 && fetch.stride == size) {
-        fetch_rows(fetch, (struct form){size, 0, size, 1, true});
-    } else if (step == size && offsets_fit(fetch, size)) {
-        fetch_rows(fetch, (struct form){size, size, size, fetch.stride / size, true});
-    } else if (step == size && offsets_fit(fetch, 8)) {
-        fetch_rows(fetch, (struct form){size, size, 8, fetch.stride / 8, true});
+    const bool pairs = fetch.index_dtype == ACLOP_U16 && is_dense(fetch, size, ACLOP_U16) &&
+                       fetch.result.columns >= GROUP;
+    if (pairs && is_along_rows(fetch, size)) {
+        fetch_rows(fetch, (struct form){size, ACLOP_U16, size, 0});
+    } else if (pairs && step == size && offsets_fit(fetch, size)) {
+        fetch_rows(fetch, (struct form){size, ACLOP_U16, size, size});
+    } else if (pairs && step == size && offsets_fit(fetch, 8)) {
+        fetch_rows(fetch, (struct form){size, ACLOP_U16, 8, size});
+    } else if (fetch.index_dtype == ACLOP_U16) {
+        fetch_rows(fetch, (struct form){size, .index_dtype = ACLOP_U16});
+    } else if (fetch.index_dtype == ACLOP_I32) {
+        fetch_rows(fetch, (struct form){size, .index_dtype = ACLOP_I32});
     } else {
-        fetch_rows(fetch, (struct form){size, step, .is_short = true});
+        fetch_rows(fetch, (struct form){size, .index_dtype = ACLOP_I64});
     }
 }
 
-static void fetch_elements(const struct fetch *fetch) {
-    ACLOP_FOR_SIZE(fetch->result.column_stride, fetch_sized, *fetch);
-}
-
-/* The same where the result has gaps. */
-static void fetch_and_scatter(struct fetch fetch, int64_t size) {
-    _Alignas(ACLOP_LINE) char values[TILE * sizeof(double)];
-    const aclop_grid result = fetch.result;
-    fetch.result = (aclop_grid){values, fetch.columns * size, size};
-    fetch_elements(&fetch);
-    aclop_move_elements(&(aclop_move){result, fetch.result, fetch.rows, fetch.columns, size});
-}
-
-static void fetch_whole_rows(const struct fetch *fetch, bool stream) {
-    const int64_t bytes = fetch->columns * fetch->result.column_stride;
-    for (int64_t row = 0; row < fetch->rows; row++) {
-        const char *positions = fetch->positions.data + row * fetch->positions.row_stride;
-        const int64_t position = load_position(
-            positions, 0, fetch->positions.column_stride == sizeof(uint16_t), fetch->length);
-        const char *from =
-            fetch->source.data + row * fetch->source.row_stride + position * fetch->stride;
-        char *to = fetch->result.data + row * fetch->result.row_stride;
+static void fetch_whole_rows(struct fetch fetch, bool stream) {
+    const int64_t bytes = fetch.result.columns * fetch.result.column_stride;
+    for (int64_t row = 0; row < fetch.result.rows; row++) {
+        const char *from = aclop_grid_at(fetch.source, row, 0) +
+                           offset_of(fetch, fetch.index_dtype, aclop_grid_at(fetch.index, row, 0));
         if (stream && bytes >= ACLOP_PREFETCH_AHEAD) {
-            aclop_stream_bytes(to, from, bytes);
+            aclop_stream_bytes(aclop_grid_at(fetch.result, row, 0), from, bytes);
         } else {
-            memcpy(to, from, (size_t)bytes);
+            memcpy(aclop_grid_at(fetch.result, row, 0), from, (size_t)bytes);
         }
     }
-}
-
-struct staging {
-    _Alignas(ACLOP_LINE) char indices[TILE * sizeof(int64_t)];
-    _Alignas(ACLOP_LINE) char positions[TILE * sizeof(int64_t)];
-};
-
-/* The loops read u16 positions or, on a long axis, i64 indices. */
-static aclop_dtype position_dtype(aclop_range allowed) {
-    return aclop_is_short_axis(allowed) ? ACLOP_U16 : ACLOP_I64;
-}
-
-/* Copies a piece of the index to contiguous rows of position_dtype. */
-static aclop_grid stage_positions(aclop_piece index, aclop_dtype dtype, aclop_range allowed,
-                                  struct staging *staging) {
-    const aclop_dtype wanted = position_dtype(allowed);
-    const int64_t size = aclop_size_of(dtype);
-    const int64_t count = index.rows * index.columns;
-    const bool rows_touch = index.rows == 1 || index.grid.row_stride == index.columns * size;
-    aclop_grid indices = index.grid;
-    if (index.grid.column_stride != size || !rows_touch) {
-        indices = (aclop_grid){staging->indices, index.columns * size, size};
-        aclop_move_elements(&(aclop_move){indices, index.grid, index.rows, index.columns, size});
+    if (stream) {
+        aclop_end_streaming();
     }
-    if (dtype == wanted) {
-        return indices;
-    }
-    if (wanted == ACLOP_U16) {
-        aclop_locate(allowed, dtype, indices.data, count, staging->positions);
-    } else {
-        aclop_convert_elements(staging->positions, wanted, indices.data, dtype, count);
-    }
-    return (aclop_grid){staging->positions, index.columns * aclop_size_of(wanted),
-                        aclop_size_of(wanted)};
 }
 
 bool aclop_takes_whole_rows(const aclop_plan *plan) {
@@ -247,45 +186,32 @@ bool aclop_takes_whole_rows(const aclop_plan *plan) {
            plan->shape[0] * size >= WHOLE_ROW_BYTES;
 }
 
+static aclop_grid next_grid(aclop_cursor *cursor, bool narrow) {
+    return narrow ? aclop_flip(aclop_cursor_take(cursor, NARROW_GRID))
+                  : aclop_cursor_take(cursor, INT64_MAX);
+}
+
 void aclop_fetch_box(const aclop_plan *box, const aclop_lookup *lookup) {
-    aclop_cursor result;
-    aclop_cursor index;
-    aclop_cursor source;
-    aclop_cursor_begin_in_step(&result, box, ACLOP_GATHER_RESULT);
-    aclop_cursor_begin_in_step(&index, box, ACLOP_GATHER_INDEX);
-    aclop_cursor_begin_in_step(&source, box, ACLOP_GATHER_SOURCE);
-    const bool whole_rows = aclop_takes_whole_rows(box);
-    const bool has_gaps = result.strides[0] != result.size;
-    const bool is_ready =
-        index.dtype == position_dtype(lookup->allowed) && index.strides[0] == index.size;
-    const bool far =
-        aclop_magnitude(lookup->stride) * (uint64_t)lookup->allowed.highest > ACLOP_CORE_CACHE;
-    const int64_t most = whole_rows              ? TILE * box->shape[0]
-                         : is_ready && !has_gaps ? INT64_MAX
-                                                 : TILE;
-    for (int64_t left = aclop_volume(box, box->shape); left > 0;) {
-        struct staging staging;
-        aclop_piece indices = aclop_cursor_take(&index, most);
-        struct fetch fetch = {.result = aclop_cursor_take(&result, most).grid,
-                              .source = aclop_cursor_take(&source, most).grid,
-                              .rows = indices.rows,
-                              .columns = indices.columns,
-                              .stride = lookup->stride,
-                              .length = lookup->allowed.highest + 1,
-                              .large = lookup->large,
-                              .far = far};
-        indices.columns = whole_rows ? 1 : indices.columns;
-        fetch.positions = is_ready
-                              ? indices.grid
-                              : stage_positions(indices, index.dtype, lookup->allowed, &staging);
-        if (whole_rows) {
-            fetch_whole_rows(&fetch, lookup->stream);
-        } else if (has_gaps) {
-            fetch_and_scatter(fetch, result.size);
-        } else {
-            fetch_elements(&fetch);
-        }
-        left -= fetch.rows * fetch.columns;
+    aclop_cursor cursors[ACLOP_GATHER_OPERANDS];
+    for (int i = 0; i < ACLOP_GATHER_OPERANDS; i++) {
+        aclop_cursor_begin_in_step(&cursors[i], box, i);
     }
-    aclop_end_streaming();
+    const bool whole_rows = aclop_takes_whole_rows(box);
+    const bool narrow =
+        !whole_rows && box->rank > 1 && box->shape[0] < aclop_min(GROUP, box->shape[1]);
+    for (int64_t left = aclop_volume(box, box->shape); left > 0;) {
+        const struct fetch fetch = {next_grid(&cursors[ACLOP_GATHER_RESULT], narrow),
+                                    next_grid(&cursors[ACLOP_GATHER_INDEX], narrow),
+                                    next_grid(&cursors[ACLOP_GATHER_SOURCE], narrow),
+                                    cursors[ACLOP_GATHER_INDEX].dtype,
+                                    lookup->stride,
+                                    lookup->allowed.highest + 1,
+                                    lookup->prefetch && !narrow && box->rank > 1};
+        if (whole_rows) {
+            fetch_whole_rows(fetch, lookup->stream);
+        } else {
+            ACLOP_FOR_SIZE(cursors[ACLOP_GATHER_RESULT].size, fetch_sized, fetch);
+        }
+        left -= fetch.result.rows * fetch.result.columns;
+    }
 }

@@ -14,9 +14,8 @@ enum { ACLOP_GATHER_RESULT, ACLOP_GATHER_INDEX, ACLOP_GATHER_SOURCE, ACLOP_GATHE
 typedef struct aclop_lookup {
     aclop_range allowed;
     int64_t stride; /* of the gathered axis, in bytes */
-
-    bool large;  /* the operands are too large for one core's cache */
-    bool stream; /* and for the shared one */
+    bool prefetch;  /* the operands outgrow the cache */
+    bool stream;    /* self and the result alone do */
 } aclop_lookup;
 
 /* Whether each row of the result is one row of self, long enough to copy as a whole. */

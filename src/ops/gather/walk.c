@@ -2,8 +2,8 @@
  *
  * - The output may not change until every index is checked. That first pass keeps the
  *   positions in 16 bits, so that the second need not read the wide indices again.
- * - Off the last axis, lookups jump between rows. So the walk takes one panel of columns at a
- *   time, and first packs that panel of self where it fits in the cache.
+ * - Off the last axis, lookups jump between rows. So the walk takes one box of columns at a
+ *   time, and first packs those columns of self where it fits in the cache.
  *
  * Both need scratch memory. Without it the walk is slower but still right. */
 #include "ops/gather/walk.h"
@@ -20,9 +20,9 @@
 #include <stdlib.h>
 
 enum {
-    MOST_PANEL_BYTES = ACLOP_CORE_CACHE / 2,
-    SMALL_PANEL_BYTES = 128 << 10,
-    LEAST_PANEL_BYTES = 8 << 10,
+    MOST_PACKED = ACLOP_CORE_CACHE / 2, /* bytes */
+    FEW_PACKED = 128 << 10,
+    LEAST_PACKED = 8 << 10,
     WORTH_KEEPING = 2048, /* indices */
     LOOKUP_COST = 24      /* a lookup takes about as long as moving this many more bytes */
 };
@@ -33,13 +33,13 @@ struct walk {
     aclop_team team;
     int64_t box_shape[ACLOP_MAX_RANK];
     int still_axis; /* the plan's axis along which the source stands still */
-    char *panels;   /* one for each worker, or NULL */
-    int64_t panel_bytes;
+    char *scratch;  /* packed_bytes for each worker, or NULL */
+    int64_t packed_bytes;
 };
 
-/* Copies all that the box can look up to the panel, points the source there, and returns the
+/* Copies all that the box can look up to scratch, points the source there, and returns the
  * stride of the gathered axis in it. */
-static int64_t pack_panel(const struct walk *walk, aclop_plan *box, char *panel) {
+static int64_t pack(const struct walk *walk, aclop_plan *box, char *scratch) {
     const int axis = walk->still_axis;
     aclop_operand *source = &box->operands[ACLOP_GATHER_SOURCE];
     aclop_plan reachable = *box;
@@ -47,13 +47,13 @@ static int64_t pack_panel(const struct walk *walk, aclop_plan *box, char *panel)
     reachable.operands[ACLOP_GATHER_SOURCE].strides[axis] = walk->lookup.stride;
     aclop_cursor cursor;
     aclop_cursor_begin(&cursor, &reachable, ACLOP_GATHER_SOURCE);
-    aclop_cursor_read(&cursor, aclop_volume(&reachable, reachable.shape), source->dtype, panel);
+    aclop_cursor_read(&cursor, aclop_volume(&reachable, reachable.shape), source->dtype, scratch);
     int64_t stride = cursor.size;
     for (int inner = 0; inner < axis; inner++) {
         source->strides[inner] = stride;
         stride *= box->shape[inner];
     }
-    source->data = panel;
+    source->data = scratch;
     return stride;
 }
 
@@ -62,19 +62,20 @@ static void gather_box(void *context, int64_t number, int worker) {
     aclop_lookup lookup = walk->lookup;
     aclop_plan box;
     aclop_cut_box(&walk->plan, walk->box_shape, number, &box);
-    if (walk->panels) {
-        lookup.stride = pack_panel(walk, &box, walk->panels + worker * walk->panel_bytes);
+    if (walk->scratch) {
+        lookup.stride = pack(walk, &box, walk->scratch + worker * walk->packed_bytes);
+        lookup.prefetch = true;
     }
     aclop_fetch_box(&box, &lookup);
 }
 
 /* The columns, in whole cache lines, that fit that many bytes. */
-static int64_t panel_width(int64_t bytes, int64_t length, int64_t size) {
+static int64_t columns_in(int64_t bytes, int64_t length, int64_t size) {
     return bytes / length / ACLOP_LINE * ACLOP_LINE / size;
 }
 
-/* Shapes the boxes as panels and sets their size, if packing them would pay. */
-static void plan_panels(struct walk *walk, int64_t limit) {
+/* Shapes the boxes as whole columns and sets packed_bytes, if packing them would pay. */
+static void plan_packing(struct walk *walk, int64_t limit) {
     const aclop_plan *plan = &walk->plan;
     const aclop_operand *source = &plan->operands[ACLOP_GATHER_SOURCE];
     const int64_t size = aclop_size_of(source->dtype);
@@ -84,20 +85,18 @@ static void plan_panels(struct walk *walk, int64_t limit) {
     for (; axis < plan->rank && source->strides[axis] != 0; axis++) {
         columns *= plan->shape[axis];
     }
-    const int64_t widest = panel_width(aclop_min(MOST_PANEL_BYTES, limit), length, size);
-    const bool is_near =
-        columns <= widest && (!walk->lookup.large || columns * length * size < LEAST_PANEL_BYTES);
+    const int64_t widest = columns_in(aclop_min(MOST_PACKED, limit), length, size);
+    const bool is_small = aclop_volume(plan, plan->shape) * size < MOST_PACKED;
+    const bool is_near = columns <= widest && (is_small || columns * length * size < LEAST_PACKED);
     if (axis == 0 || axis == plan->rank || widest == 0 || is_near ||
         plan->shape[axis] < length / 4 || aclop_takes_whole_rows(plan)) {
         return;
     }
-    /* A small panel is quicker to look up in, but short rows are slow to bring from memory. */
-    const int64_t small =
-        aclop_max(panel_width(SMALL_PANEL_BYTES, length, size), ACLOP_STRIP_BYTES / size);
-    const bool from_memory = aclop_is_large(aclop_volume(plan, plan->shape), 2 * size + 8);
-    const int64_t width = from_memory ? widest : aclop_min(widest, small);
+    /* Few columns are quicker to look up in, but short rows are slow to bring from memory. */
+    const int64_t small = aclop_max(columns_in(FEW_PACKED, length, size), ACLOP_LINE / size * 2);
+    const int64_t width = walk->lookup.prefetch ? widest : aclop_min(widest, small);
     walk->still_axis = axis;
-    walk->panel_bytes = width * length * size;
+    walk->packed_bytes = width * length * size;
     aclop_grow_box(plan, walk->box_shape, aclop_min(width, columns));
     walk->box_shape[axis] = plan->shape[axis];
 }
@@ -114,15 +113,15 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     *walk = (struct walk){
         .lookup = {gathering->allowed,
                    aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size,
-                   count >= ACLOP_CORE_CACHE / (2 * size),
-                   aclop_is_large(aclop_streaming_share(count, workers), 2 * size)},
+                   aclop_outgrows_cache(count, 2 * size + 8, 1),
+                   aclop_outgrows_cache(count, 2 * size, workers)},
         .team = team,
         .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
     aclop_plan_walk(&walk->plan,
                     (const aclop_tensor *[]){&gathering->result, &gathering->index, &source},
                     ACLOP_GATHER_OPERANDS);
-    plan_panels(walk, gathering->scratch_limit / workers);
-    if (walk->panel_bytes == 0) {
+    plan_packing(walk, gathering->scratch_limit / workers);
+    if (walk->packed_bytes == 0) {
         aclop_grow_box(&walk->plan, walk->box_shape, aclop_task_length(count, workers));
     }
 }
@@ -130,10 +129,10 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
 static void walk_all(const aclop_gathering *gathering) {
     struct walk walk;
     plan_walk(&walk, gathering);
-    char *scratch = walk.panel_bytes > 0
-                        ? malloc((size_t)(walk.team.workers * walk.panel_bytes + ACLOP_LINE))
+    char *scratch = walk.packed_bytes > 0
+                        ? malloc((size_t)(walk.team.workers * walk.packed_bytes + ACLOP_LINE))
                         : NULL;
-    walk.panels = aclop_align_to_line(scratch);
+    walk.scratch = aclop_align_to_line(scratch);
     aclop_run_tasks(walk.team, aclop_box_count(&walk.plan, walk.box_shape), gather_box, &walk);
     free(scratch);
 }
@@ -154,11 +153,6 @@ static aclop_gathering part_of(aclop_gathering whole, int axis, int64_t first, i
     return whole;
 }
 
-static bool check_part(const aclop_gathering *gathering, char *positions) {
-    const aclop_tensor distinct = aclop_without_repeats(&gathering->index);
-    return aclop_check_indices(gathering->allowed, &distinct, positions, gathering->options);
-}
-
 /* Checks the indices, and then gathers through the positions that the check kept. */
 static bool check_and_walk(aclop_gathering gathering, int64_t kept_bytes) {
     char *scratch = kept_bytes > 0 ? malloc((size_t)kept_bytes) : NULL;
@@ -166,7 +160,7 @@ static bool check_and_walk(aclop_gathering gathering, int64_t kept_bytes) {
         aclop_advise_huge_pages(scratch, (size_t)kept_bytes);
     }
     char *positions = aclop_align_to_line(scratch);
-    const bool allowed = check_part(&gathering, positions);
+    const bool allowed = aclop_check_indices(&gathering, positions);
     if (allowed && positions) {
         const aclop_tensor distinct = aclop_without_repeats(&gathering.index);
         int64_t count = 0;
@@ -181,17 +175,20 @@ static bool check_and_walk(aclop_gathering gathering, int64_t kept_bytes) {
     return allowed;
 }
 
-bool aclop_gather_elements(const aclop_gathering *gathering) {
+bool aclop_gather_quickly(const aclop_gathering *gathering) {
     const aclop_tensor distinct = aclop_without_repeats(&gathering->index);
     const int64_t count = aclop_count_of(&distinct);
-    if (count < WORTH_KEEPING || !aclop_is_short_axis(gathering->allowed)) {
+    if (gathering->allowed.highest < 0) {
+        return false;
+    }
+    if (count < WORTH_KEEPING || gathering->allowed.highest > INT16_MAX) {
         return check_and_walk(*gathering, 0);
     }
     /* Where the limit leaves no room for all the positions, a leading part of them is kept. */
     struct walk walk;
     plan_walk(&walk, gathering);
-    const int64_t room =
-        gathering->scratch_limit - (walk.team.workers * walk.panel_bytes + ACLOP_LINE) - ACLOP_LINE;
+    const int64_t room = gathering->scratch_limit -
+                         (walk.team.workers * walk.packed_bytes + ACLOP_LINE) - ACLOP_LINE;
     int axis = 0;
     while (distinct.shape[axis] == 1) {
         axis++;
@@ -204,7 +201,7 @@ bool aclop_gather_elements(const aclop_gathering *gathering) {
     }
     const aclop_gathering rest = part_of(*gathering, axis, kept, extent - kept);
     const bool allowed =
-        check_part(&rest, NULL) &&
+        aclop_check_indices(&rest, NULL) &&
         check_and_walk(part_of(*gathering, axis, 0, kept), kept * slice_bytes + ACLOP_LINE);
     if (allowed) {
         walk_all(&rest);

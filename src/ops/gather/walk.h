@@ -12,13 +12,12 @@ typedef struct aclop_gathering {
     aclop_tensor index;
     aclop_tensor result; /* overlaps neither of the others */
     int axis;
-    aclop_range allowed; /* the legal indices */
-
+    aclop_range allowed;   /* the legal indices */
     int64_t scratch_limit; /* bytes */
     const aclop_options *options;
 } aclop_gathering;
 
 /* False if an index is not allowed; then the result is untouched. */
-bool aclop_gather_elements(const aclop_gathering *gathering);
+bool aclop_gather_quickly(const aclop_gathering *gathering);
 
 #endif
