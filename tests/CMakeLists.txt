@@ -19,6 +19,14 @@ set(instruction_sets baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64" AND NOT ACLOP_PORTABLE)
   list(APPEND instruction_sets avx2 avx512)
 endif()
+add_library(aclop_skip_missing_isa OBJECT platform/skip_missing_isa.c)
+
+# For tests that set the library's thresholds, which a shared library hides.
+add_library(aclop_internals INTERFACE)
+if(NOT BUILD_SHARED_LIBS)
+  target_include_directories(aclop_internals INTERFACE ${PROJECT_SOURCE_DIR}/src)
+  target_compile_definitions(aclop_internals INTERFACE CAN_SET_THRESHOLDS)
+endif()
 
 add_compile_definitions(DATA="${CMAKE_CURRENT_SOURCE_DIR}/io/data/")
 
@@ -35,9 +43,10 @@ function(aclop_add_test name)
 endfunction()
 
 function(aclop_test_each_isa name)
+  target_link_libraries(${name}_test PRIVATE aclop_skip_missing_isa)
   foreach(isa IN LISTS instruction_sets)
     aclop_add_test(${name}.${isa} ${name}_test)
-    set_tests_properties(${name}.${isa} PROPERTIES ENVIRONMENT ACLOP_ISA=${isa})
+    set_tests_properties(${name}.${isa} PROPERTIES ENVIRONMENT ACLOP_ISA=${isa} SKIP_RETURN_CODE 77)
   endforeach()
 endfunction()
 

@@ -27,3 +27,10 @@ endforeach()
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/files)
 set_tests_properties(faults.porting_allocation PROPERTIES
   WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/files)
+
+aclop_tests(EACH_ISA methods)
+target_link_libraries(methods_test PRIVATE aclop_internals)
+target_link_options(methods_test PRIVATE LINKER:--wrap=aclop_run_tasks,--wrap=aclop_end_streaming)
+if(ACLOP_HAVE_THREADS)
+  target_compile_definitions(methods_test PRIVATE ACLOP_HAVE_THREADS)
+endif()

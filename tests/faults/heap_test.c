@@ -28,9 +28,9 @@ static void small_elementwise_calls_allocate_nothing(void **state) {
     for (int i = 0; i < MODEL_COUNT; i++) {
         for (uint64_t seed = 0; all_models[i]->formula && seed < 300; seed++) {
             random_source random = {.seed = seed};
-            plan wanted = {random_result_dtype(all_models[i], &random),
-                           2,
-                           {8, 8},
+            plan wanted = {.dtype = random_result_dtype(all_models[i], &random),
+                           .rank = 2,
+                           .shape = {8, 8},
                            .to = destinations[seed % 3]};
             wanted.layouts[0] = random_layout(&random);
             wanted.out_layout = random_layout(&random);
@@ -42,12 +42,18 @@ static void small_elementwise_calls_allocate_nothing(void **state) {
 /* Any copy of an operand would take 2 MiB or more. */
 static void large_elementwise_calls_use_at_most_a_fixed_scratch(void **state) {
     (void)state;
+    /* clang-format off */
     static const plan plans[] = {
-        {ACLOP_F64, 2, {521, 523}, {DENSE, ROW, CONVERTED}, .other_dtype = ACLOP_I64},
-        {ACLOP_F64, 2, {521, 523}, {TRANSPOSED, REVERSED, TRANSPOSED}, .out_layout = STEPPED},
-        {ACLOP_I64, 2, {521, 523}, {PADDED, TRANSPOSED}, .to = TO_SELF},
-        {ACLOP_F64, 2, {521, 523}, {DENSE, STEPPED, STEPPED}, .to = TO_LAST_INPUT},
+        {.dtype = ACLOP_F64, .rank = 2, .shape = {521, 523}, .layouts = {DENSE, ROW, CONVERTED},
+         .other_dtype = ACLOP_I64},
+        {.dtype = ACLOP_F64, .rank = 2, .shape = {521, 523},
+         .layouts = {TRANSPOSED, REVERSED, TRANSPOSED}, .out_layout = STEPPED},
+        {.dtype = ACLOP_I64, .rank = 2, .shape = {521, 523}, .layouts = {PADDED, TRANSPOSED},
+         .to = TO_SELF},
+        {.dtype = ACLOP_F64, .rank = 2, .shape = {521, 523}, .layouts = {DENSE, STEPPED, STEPPED},
+         .to = TO_LAST_INPUT},
     };
+    /* clang-format on */
     for (int i = 0; i < MODEL_COUNT; i++) {
         for (size_t row = 0; all_models[i]->formula && row < COUNT_OF(plans); row++) {
             assert_in_range(peak_bytes_of_plan(all_models[i], &plans[row]), 0, MEBIBYTE);
@@ -81,15 +87,22 @@ static void gather_uses_at_most_its_results_size_or_4_mebibytes(void **state) {
     (void)state;
     /* A block's header and alignment are not scratch. */
     enum { BOOKKEEPING = 1024 };
+    /* clang-format off */
     static const plan plans[] = {
-        {ACLOP_U8, 2, {2053, 2063}, .dim = 1, .dim_extent = 300},
-        {ACLOP_F16, 2, {1201, 2063}, .dim = 0, .dim_extent = 1201, .threads = 8},
-        {ACLOP_F32, 2, {20001, 67}, .dim = 0, .dim_extent = 30001, .threads = 8},
-        {ACLOP_F32, 2, {1031, 1061}, .dim = 1, .dim_extent = 70, .threads = 8},
-        {ACLOP_F64, 2, {3, 17}, .dim = 0, .dim_extent = 70001},
-        {ACLOP_F32, 2, {701, 1061}, {DENSE}, SHARED, .dim = 0, .dim_extent = 800},
-        {ACLOP_F64, 2, {701, 1061}, {DENSE}, SHARED, .dim = 0, .dim_extent = 800},
+        {.dtype = ACLOP_U8, .rank = 2, .shape = {2053, 2063}, .dim = 1, .dim_extent = 300},
+        {.dtype = ACLOP_F16, .rank = 2, .shape = {1201, 2063}, .dim = 0, .dim_extent = 1201,
+         .threads = 8},
+        {.dtype = ACLOP_F32, .rank = 2, .shape = {20001, 67}, .dim = 0, .dim_extent = 30001,
+         .threads = 8},
+        {.dtype = ACLOP_F32, .rank = 2, .shape = {1031, 1061}, .dim = 1, .dim_extent = 70,
+         .threads = 8},
+        {.dtype = ACLOP_F64, .rank = 2, .shape = {3, 17}, .dim = 0, .dim_extent = 70001},
+        {.dtype = ACLOP_F32, .rank = 2, .shape = {701, 1061}, .out_layout = SHARED, .dim = 0,
+         .dim_extent = 800},
+        {.dtype = ACLOP_F64, .rank = 2, .shape = {701, 1061}, .out_layout = SHARED, .dim = 0,
+         .dim_extent = 800},
     };
+    /* clang-format on */
     for (size_t i = 0; i < COUNT_OF(plans); i++) {
         int64_t limit = plans[i].shape[0] * plans[i].shape[1] * size_of(plans[i].dtype);
         limit = limit > 4L * MEBIBYTE ? limit : 4L * MEBIBYTE;

@@ -1,4 +1,4 @@
-/* A call that is large enough to stream and to start threads on any CPU is too large for the oracle
+/* A call that is large enough to stream is too large for the oracle
  * to be quick. It must write the same bytes as its slices, which have sizes the oracle checks. */
 #include "support/testing.h"
 

@@ -1,6 +1,6 @@
 add_library(aclop_operator_suite STATIC
   operator_suite.c suite_examples.c suite_properties.c suite_rules.c)
-target_link_libraries(aclop_operator_suite PUBLIC aclop_oracle aclop_cmocka)
+target_link_libraries(aclop_operator_suite PUBLIC aclop_oracle aclop_cmocka aclop_internals)
 target_compile_definitions(aclop_operator_suite PRIVATE
   GOLDEN_DIRECTORY="${PROJECT_SOURCE_DIR}/tests/golden")
 

@@ -1,5 +1,9 @@
 #include "ops/operator_suite.h"
 
+#ifdef CAN_SET_THRESHOLDS
+#include "platform/memory.h"
+#endif
+
 static const char matrix[] = "f32 [[1, 2], [3, 4]]";
 
 static const example examples[] = {
@@ -35,53 +39,41 @@ static const example examples[] = {
 };
 
 /* Each axis, each element size, whole rows, and axes on both sides of what 16 bits can index. */
+/* clang-format off */
 static const plan large_plans[] = {
-    {ACLOP_F32, 2, {531, 2063}, .dim = 1, .dim_extent = 2069, .threads = 1},
-    {ACLOP_I8, 2, {1103, 2003}, .dim = 0, .dim_extent = 301, .threads = 1},
-    {ACLOP_F32, 2, {1031, 1061}, .dim = 0, .dim_extent = 2069, .threads = 3},
-    {ACLOP_F16,
-     2,
-     {1201, 1031},
-     {MISALIGNED, MISALIGNED},
-     MISALIGNED,
-     .dim = 0,
-     .dim_extent = 3001,
-     .numerics = ACLOP_TORCH,
+    {.dtype = ACLOP_F32, .rank = 2, .shape = {531, 2063}, .dim = 1, .dim_extent = 2069,
      .threads = 1},
-    {ACLOP_BF16,
-     2,
-     {1201, 1031},
-     {DENSE, CONVERTED},
-     .to = TO_RESULT,
-     .dim = 1,
-     .dim_extent = 777,
-     .threads = 8},
-    {ACLOP_U8,
-     3,
-     {5, 515, 463},
-     {PADDED, PADDED},
-     PADDED,
-     .dim = 1,
-     .dim_extent = 1300,
+    {.dtype = ACLOP_I8, .rank = 2, .shape = {1103, 2003}, .dim = 0, .dim_extent = 301,
+     .threads = 1},
+    {.dtype = ACLOP_F32, .rank = 2, .shape = {1031, 1061}, .dim = 0, .dim_extent = 2069,
+     .threads = 3},
+    {.dtype = ACLOP_F16, .rank = 2, .shape = {1201, 1031}, .layouts = {MISALIGNED, MISALIGNED},
+     .out_layout = MISALIGNED, .dim = 0, .dim_extent = 3001, .numerics = ACLOP_TORCH, .threads = 1},
+    {.dtype = ACLOP_BF16, .rank = 2, .shape = {1201, 1031}, .layouts = {DENSE, CONVERTED},
+     .to = TO_RESULT, .dim = 1, .dim_extent = 777, .threads = 8},
+    {.dtype = ACLOP_U8, .rank = 3, .shape = {5, 515, 463}, .layouts = {PADDED, PADDED},
+     .out_layout = PADDED, .dim = 1, .dim_extent = 1300, .threads = 2},
+    {.dtype = ACLOP_I64, .rank = 2, .shape = {9, 50001}, .dim = 1, .dim_extent = 32768,
+     .threads = 4},
+    {.dtype = ACLOP_I16, .rank = 2, .shape = {20001, 19}, .dim = 0, .dim_extent = 32767,
      .threads = 2},
-    {ACLOP_I64, 2, {9, 50001}, .dim = 1, .dim_extent = 32768, .threads = 4},
-    {ACLOP_I16, 2, {20001, 19}, .dim = 0, .dim_extent = 32767, .threads = 2},
-    {ACLOP_F32, 2, {20001, 19}, .dim = 0, .dim_extent = 65537, .threads = 2},
-    {ACLOP_F32, 1, {900001}, .dim = 0, .dim_extent = 1000003, .threads = 5},
-    {ACLOP_F64, 2, {2053, 523}, {DENSE, COLUMN}, .dim = 0, .dim_extent = 1000, .threads = 6},
-    {ACLOP_F32, 2, {1031, 1061}, {TRANSPOSED, ROW}, .dim = 1, .dim_extent = 997, .threads = 2},
-    {ACLOP_F64,
-     3,
-     {31, 127, 131},
-     {PERMUTED | SLICED, TRANSPOSED | REVERSED},
-     STEPPED,
-     .dim = 1,
-     .dim_extent = 90,
-     .threads = 7},
-    {ACLOP_F64, 2, {769, 769}, {DENSE}, SHARED, .dim = 0, .dim_extent = 800, .threads = 2},
+    {.dtype = ACLOP_F32, .rank = 2, .shape = {20001, 19}, .dim = 0, .dim_extent = 65537,
+     .threads = 2},
+    {.dtype = ACLOP_F32, .rank = 1, .shape = {900001}, .dim = 0, .dim_extent = 1000003,
+     .threads = 5},
+    {.dtype = ACLOP_F64, .rank = 2, .shape = {2053, 523}, .layouts = {DENSE, COLUMN}, .dim = 0,
+     .dim_extent = 1000, .threads = 6},
+    {.dtype = ACLOP_F32, .rank = 2, .shape = {1031, 1061}, .layouts = {TRANSPOSED, ROW}, .dim = 1,
+     .dim_extent = 997, .threads = 2},
+    {.dtype = ACLOP_F64, .rank = 3, .shape = {31, 127, 131},
+     .layouts = {PERMUTED | SLICED, TRANSPOSED | REVERSED}, .out_layout = STEPPED, .dim = 1,
+     .dim_extent = 90, .threads = 7},
+    {.dtype = ACLOP_F64, .rank = 2, .shape = {769, 769}, .out_layout = SHARED, .dim = 0,
+     .dim_extent = 800, .threads = 2},
 };
+/* clang-format on */
 
-/* Off the last axis, a self that outgrows the cache is looked up through packed panels. */
+/* Off the last axis, a self that outgrows the cache is looked up in packed columns. */
 static void gathers_across_many_rows_match_the_oracle(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 16; seed++) {
@@ -109,8 +101,11 @@ static void the_ends_of_the_range_hold_on_axes_of_any_length(void **state) {
         const int n = lengths[i / 2];
         const int indices[] = {n - 1, -n, -1, n, -n - 1, 65536, -65537};
         for (size_t j = 0; j < COUNT_OF(indices); j++) {
-            plan wanted = {
-                ACLOP_I16, 1, {4500}, .to = i % 2 ? TO_VIEW : TO_RESULT, .dim_extent = n};
+            plan wanted = {.dtype = ACLOP_I16,
+                           .rank = 1,
+                           .shape = {4500},
+                           .to = i % 2 ? TO_VIEW : TO_RESULT,
+                           .dim_extent = n};
             wanted.layouts[1] = one_in(&random, 2) ? CONVERTED : DENSE;
             call made = stage(&gather_model, &wanted, &random);
             store(&made.inputs[1], (int64_t[]){random_below(&random, 4500)}, (uint64_t)indices[j]);
@@ -124,7 +119,10 @@ static void the_last_row_is_reached_at_any_offset(void **state) {
     (void)state;
     static const int lengths[] = {256, 257, 1024, 1025, 2048, 2049};
     for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
-        plan wanted = {i % 2 ? ACLOP_U8 : ACLOP_F16, 2, {16, 256}, .dim_extent = lengths[i / 2]};
+        plan wanted = {.dtype = i % 2 ? ACLOP_U8 : ACLOP_F16,
+                       .rank = 2,
+                       .shape = {16, 256},
+                       .dim_extent = lengths[i / 2]};
         call made = stage(&gather_model, &wanted, &(random_source){0});
         store(&made.inputs[1], origin, (uint64_t)wanted.dim_extent - 1);
         assert_true(check_call(&made, NULL));
@@ -139,14 +137,28 @@ static void a_bad_index_at_either_end_leaves_a_large_out_as_it_was(void **state)
         int64_t at[2];
         const char *mentions;
     } rows[] = {
-        {{ACLOP_F32, 2, {1001, 803}, .dim = 0, .dim_extent = 500, .threads = 4},
+        {{.dtype = ACLOP_F32,
+          .rank = 2,
+          .shape = {1001, 803},
+          .dim = 0,
+          .dim_extent = 500,
+          .threads = 4},
          {1000, 802},
          "[1000, 802]|65543"},
-        {{ACLOP_F64, 2, {701, 803}, .to = TO_RESULT, .dim_extent = 500, .threads = 4},
+        {{.dtype = ACLOP_F64,
+          .rank = 2,
+          .shape = {701, 803},
+          .to = TO_RESULT,
+          .dim_extent = 500,
+          .threads = 4},
          {700, 802},
          "[700, 802]"},
-        {{ACLOP_U8, 2, {1103, 2003}, .dim = 1, .dim_extent = 50}, {1102, 2002}, "[1102, 2002]"},
-        {{ACLOP_U8, 2, {1103, 2003}, .dim = 1, .dim_extent = 50}, {0, 0}, "[0, 0]"},
+        {{.dtype = ACLOP_U8, .rank = 2, .shape = {1103, 2003}, .dim = 1, .dim_extent = 50},
+         {1102, 2002},
+         "[1102, 2002]"},
+        {{.dtype = ACLOP_U8, .rank = 2, .shape = {1103, 2003}, .dim = 1, .dim_extent = 50},
+         {0, 0},
+         "[0, 0]"},
     };
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         call made = stage(&gather_model, &rows[i].wanted, &(random_source){0});
@@ -237,9 +249,9 @@ static void each_successful_gather_of_i64_data_warns_once(void **state) {
     assert_true(contains_all(seen.last, "64|32|NPU"));
 }
 
-int main(void) {
+static int run_all(size_t large_plan_count) {
     const operator_suite suite = {&gather_model, examples,    COUNT_OF(examples),
-                                  "gather.txt",  large_plans, COUNT_OF(large_plans)};
+                                  "gather.txt",  large_plans, large_plan_count};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gathers_across_many_rows_match_the_oracle),
         cmocka_unit_test(the_ends_of_the_range_hold_on_axes_of_any_length),
@@ -252,4 +264,16 @@ int main(void) {
         cmocka_unit_test(each_successful_gather_of_i64_data_warns_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL) + run_operator_suite(&suite);
+}
+
+/* The plain loop and the tuned ones each take every call in turn. The large plans aim at tuning. */
+int main(void) {
+#ifdef CAN_SET_THRESHOLDS
+    aclop_thresholds.tuned_gather = INT64_MAX;
+    const int failures = run_all(0);
+    aclop_thresholds.tuned_gather = 0;
+    return failures + run_all(COUNT_OF(large_plans));
+#else
+    return run_all(COUNT_OF(large_plans));
+#endif
 }

@@ -1,45 +1,37 @@
 /* Seeded calls of every size, compared with the oracle bit for bit. */
 #include "ops/operator_suite.h"
 
-/* Each aims at one way of moving data. They are large enough for threads on most CPUs;
- * platform/slices_test.c goes on to sizes that are large enough on all. */
+/* Each aims at one way of moving data. faults/methods_test.c makes sure of threads and streaming.
+ */
+/* clang-format off */
 static const plan large_elementwise_plans[] = {
-    {ACLOP_F32, 2, {1031, 2063}, {DENSE}, DENSE, TO_VIEW, .threads = 1},
-    {ACLOP_F64, 1, {700001}, {MISALIGNED, DENSE, MISALIGNED}, MISALIGNED, .threads = 3},
-    {ACLOP_F16, 2, {1103, 1531}, {DENSE, ROW | SQUEEZED}, .to = TO_RESULT, .threads = 8},
-    {ACLOP_F32,
-     2,
-     {797, 1061},
-     {TRANSPOSED, DENSE, TRANSPOSED},
-     .numerics = ACLOP_TORCH,
-     .threads = 2},
-    {ACLOP_BF16,
-     3,
-     {3, 515, 523},
-     {DENSE, TRANSPOSED},
-     TRANSPOSED | PADDED,
-     .numerics = ACLOP_STEPWISE,
-     .threads = 2},
-    {ACLOP_F32,
-     2,
-     {270001, 3},
-     {DENSE, ROW | SQUEEZED, COLUMN | SQUEEZED},
-     .to = TO_SELF,
-     .numerics = ACLOP_FUSED,
+    {.dtype = ACLOP_F32, .rank = 2, .shape = {1031, 2063}, .threads = 1},
+    {.dtype = ACLOP_F64, .rank = 1, .shape = {700001}, .layouts = {MISALIGNED, DENSE, MISALIGNED},
+     .out_layout = MISALIGNED, .threads = 3},
+    {.dtype = ACLOP_F16, .rank = 2, .shape = {1103, 1531}, .layouts = {DENSE, ROW | SQUEEZED},
+     .to = TO_RESULT, .threads = 8},
+    {.dtype = ACLOP_F32, .rank = 2, .shape = {797, 1061},
+     .layouts = {TRANSPOSED, DENSE, TRANSPOSED}, .numerics = ACLOP_TORCH, .threads = 2},
+    {.dtype = ACLOP_BF16, .rank = 3, .shape = {3, 515, 523}, .layouts = {DENSE, TRANSPOSED},
+     .out_layout = TRANSPOSED | PADDED, .numerics = ACLOP_STEPWISE, .threads = 2},
+    {.dtype = ACLOP_F32, .rank = 2, .shape = {270001, 3},
+     .layouts = {DENSE, ROW | SQUEEZED, COLUMN | SQUEEZED}, .to = TO_SELF, .numerics = ACLOP_FUSED,
      .threads = 5},
-    {ACLOP_I64, 2, {349, 1201}, {REVERSED, STEPPED, PADDED}, STEPPED, .threads = 4},
-    {ACLOP_F64,
-     4,
-     {5, 33, 41, 67},
-     {PERMUTED, CONVERTED | SLICED, REPEATED},
-     PERMUTED,
-     .other_dtype = ACLOP_F16,
-     .threads = 7},
-    {ACLOP_F64, 2, {641, 641}, {TRANSPOSED}, SHARED, .threads = 2},
-    {ACLOP_F64, 2, {67, 641}, {DENSE, ROW | SQUEEZED, ROW}, .to = TO_SELF},
-    {ACLOP_F32, 2, {67, 1291}, {ROW, ROW | SQUEEZED | MISALIGNED}, PADDED, .threads = 1},
-    {ACLOP_I32, 2, {512, 2048}, {TRANSPOSED, COLUMN}, .to = TO_OTHER_SHAPE, .threads = 6},
+    {.dtype = ACLOP_I64, .rank = 2, .shape = {349, 1201}, .layouts = {REVERSED, STEPPED, PADDED},
+     .out_layout = STEPPED, .threads = 4},
+    {.dtype = ACLOP_F64, .rank = 4, .shape = {5, 33, 41, 67},
+     .layouts = {PERMUTED, CONVERTED | SLICED, REPEATED}, .out_layout = PERMUTED,
+     .other_dtype = ACLOP_F16, .threads = 7},
+    {.dtype = ACLOP_F64, .rank = 2, .shape = {641, 641}, .layouts = {TRANSPOSED},
+     .out_layout = SHARED, .threads = 2},
+    {.dtype = ACLOP_F64, .rank = 2, .shape = {67, 641}, .layouts = {DENSE, ROW | SQUEEZED, ROW},
+     .to = TO_SELF},
+    {.dtype = ACLOP_F32, .rank = 2, .shape = {67, 1291},
+     .layouts = {ROW, ROW | SQUEEZED | MISALIGNED}, .out_layout = PADDED, .threads = 1},
+    {.dtype = ACLOP_I32, .rank = 2, .shape = {512, 2048}, .layouts = {TRANSPOSED, COLUMN},
+     .to = TO_OTHER_SHAPE, .threads = 6},
 };
+/* clang-format on */
 
 static void check_seeded(const operator_model *model, int calls, int fewest, int most) {
     int successes = 0;
@@ -68,19 +60,6 @@ static void calls_of_a_few_tiles_match_the_oracle(void **state) {
 static void medium_calls_match_the_oracle(void **state) {
     const operator_suite *suite = *state;
     check_seeded(suite->model, 60, 6000, 120000);
-}
-
-/* Random layouts, in the widest dtype and about large enough for a second thread. */
-static void calls_on_threads_match_the_oracle(void **state) {
-    const operator_suite *suite = *state;
-    for (uint64_t seed = 0; seed < 4; seed++) {
-        random_source random = {.seed = seed};
-        plan wanted = random_plan(suite->model, &random, 800000);
-        wanted.dtype = ACLOP_F64;
-        wanted.threads = 3;
-        call made = stage(suite->model, &wanted, &random);
-        assert_true(check_call(&made, NULL));
-    }
 }
 
 static void large_calls_match_the_oracle(void **state) {
@@ -117,7 +96,6 @@ int run_property_tests(const operator_suite *suite) {
         cmocka_unit_test_prestate(small_calls_match_the_oracle, &state),
         cmocka_unit_test_prestate(calls_of_a_few_tiles_match_the_oracle, &state),
         cmocka_unit_test_prestate(medium_calls_match_the_oracle, &state),
-        cmocka_unit_test_prestate(calls_on_threads_match_the_oracle, &state),
         cmocka_unit_test_prestate(large_calls_match_the_oracle, &state),
         cmocka_unit_test_prestate(arbitrary_views_of_one_buffer_match_the_oracle, &state),
     };
