@@ -1,0 +1,144 @@
+/* Right values in the wrong place. A few failures each look for their value among the expected
+ * ones, and the rest of the sample vote on the offsets that turn up. */
+#include "check/causes/search.h"
+
+#include "tensor/layout.h"
+
+#include <inttypes.h>
+
+enum {
+    SEEKERS = 6,
+    MOST_OFFSETS = 1 << 16, /* that one seeker puts to the vote */
+    MOST_PROPOSALS = 12,
+    VOTERS = 12,
+    STRIDE = 256 /* elements searched on one side before turning to the other */
+};
+
+typedef struct ballot {
+    aclop_search *search;
+    const void *expected;
+    size_t size;
+    int64_t count;
+    uint64_t held[ACLOP_SAMPLE]; /* what the dump has at the failing sample's positions */
+    double chance;               /* that a position picked blindly would suit the whole sample */
+    int proposals;
+} ballot;
+
+static uint64_t expected_at(const ballot *vote, int64_t position) {
+    return aclop_load_bits(vote->expected, vote->size, (position + vote->count) % vote->count);
+}
+
+/* Only half need agree, since their bits may differ by rounding. They are the seeker's neighbours
+ * in the sample, so that each of two tiles that have changed places can win a vote. */
+static bool wins_vote(const ballot *vote, int seeker, int64_t offset) {
+    const aclop_sample *failing = &vote->search->failing;
+    const int voters = (int)aclop_min(VOTERS, failing->count);
+    const int first = (int)aclop_max(0, aclop_min(seeker - voters / 2, failing->count - voters));
+    int against = 0;
+    int blank = 0;
+    for (int i = first; i < first + voters && 2 * against <= voters - blank; i++) {
+        const bool agrees = expected_at(vote, failing->positions[i] + offset) == vote->held[i];
+        against += !agrees;
+        blank += agrees && vote->held[i] == 0;
+    }
+    return 2 * against <= voters - blank;
+}
+
+static void propose_offset(ballot *vote, int64_t offset) {
+    aclop_search *search = vote->search;
+    const aclop_where *where = &search->comparison->where;
+    const int64_t distance = (int64_t)aclop_magnitude(offset);
+    const char *plural = distance == 1 ? "" : "s";
+    aclop_story story = *search->truth;
+    vote->proposals++;
+    if (2 * (double)distance * vote->chance > 0.01) { /* so many offsets were tried to reach it */
+        return;
+    }
+    story.misplacement = (aclop_misplacement){.shift = offset};
+    (void)aclop_propose(search, &story,
+                        "the values belong %" PRId64 " element%s %s (k = %" PRId64 ")", distance,
+                        plural, offset < 0 ? "earlier" : "later", offset);
+    story.misplacement =
+        (aclop_misplacement){distance, .back_from = (where->first + where->last + 1) / 2};
+    (void)aclop_propose(search, &story,
+                        "two runs that lie %" PRId64 " element%s apart have changed places",
+                        distance, plural);
+    for (int64_t period = aclop_min(distance, where->first);
+         offset < 0 && period > 0 && period > where->first - 16; period--) {
+        story.misplacement = (aclop_misplacement){.period = period};
+        if (distance % period == 0) {
+            (void)aclop_propose(search, &story, "the first %" PRId64 " results repeat throughout",
+                                period);
+        }
+    }
+}
+
+ACLOP_INLINE int64_t find_sized(const ballot *vote, uint64_t bits, int64_t first, int64_t end,
+                                size_t size) {
+    while (first < end && aclop_load_bits(vote->expected, size, first) != bits) {
+        first++;
+    }
+    return first;
+}
+
+static int64_t find(const ballot *vote, uint64_t bits, int64_t first, int64_t end) {
+    return vote->size == 2   ? find_sized(vote, bits, first, end, 2)
+           : vote->size == 4 ? find_sized(vote, bits, first, end, 4)
+                             : find_sized(vote, bits, first, end, vote->size);
+}
+
+/* Looks ever further on both sides, so that the nearest offset that fits is the one found. */
+static void seek(ballot *vote, int seeker) {
+    const int64_t home = vote->search->failing.positions[seeker];
+    int offsets = 0;
+    for (int64_t turn = 0; turn / 2 * STRIDE < vote->count && offsets < MOST_OFFSETS; turn++) {
+        const int64_t start = home + (turn % 2 ? -(turn / 2 + 1) : turn / 2) * STRIDE;
+        const int64_t end = aclop_min(start + STRIDE, vote->count);
+        for (int64_t at = aclop_max(start, 0); (at = find(vote, vote->held[seeker], at, end)) < end;
+             at++) {
+            offsets++;
+            if (vote->search->best_score >= 1 || vote->proposals >= MOST_PROPOSALS) {
+                return;
+            }
+            if (wins_vote(vote, seeker, at - home)) {
+                propose_offset(vote, at - home);
+            }
+        }
+    }
+}
+
+/* The share of the expected elements that have those bits, from a sample. None counts as rare. */
+static double frequency_of(const ballot *vote, uint64_t bits) {
+    const int64_t step = vote->count / 1024 | 1;
+    int64_t seen = 0;
+    for (int64_t at = 0; at < vote->count; at += step) {
+        seen += aclop_load_bits(vote->expected, vote->size, at) == bits;
+    }
+    const double rarest = vote->size == 1 ? 0x1p-6 : 0x1p-9;
+    return seen > 1 ? (double)(seen * step) / (double)vote->count : rarest;
+}
+
+void aclop_suspect_shifted(aclop_search *search) {
+    const aclop_tensor *expected = search->expected;
+    const int sampled = search->failing.count;
+    if (!aclop_tensor_is_contiguous(expected)) {
+        return;
+    }
+    ballot vote = {search, expected->data, aclop_dtype_size(expected->dtype),
+                   search->inquiry->count, .chance = 1};
+    (void)aclop_try_on_failures(search, search->truth);
+    for (int i = 0; i < sampled; i++) {
+        vote.held[i] = aclop_load_bits(search->bench->dump, vote.size, i);
+        vote.chance *= vote.chance > 0x1p-60 ? fmin(1, frequency_of(&vote, vote.held[i])) : 1;
+    }
+    /* Zeros make poor seekers, as half of a Relu's results are 0. */
+    for (int share = 0, seeker = 0; share < SEEKERS; share++, seeker++) {
+        seeker = (int)aclop_max(seeker, share * sampled / SEEKERS);
+        while (seeker < sampled && vote.held[seeker] == 0) {
+            seeker++;
+        }
+        if (seeker < sampled && search->best_score < 1) {
+            seek(&vote, seeker);
+        }
+    }
+}

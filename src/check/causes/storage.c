@@ -1,0 +1,121 @@
+/* Faults in how the results are stored. */
+#include "check/causes/search.h"
+
+#include "base/writer.h"
+#include "numeric/convert.h"
+#include "numeric/text.h"
+#include "tensor/layout.h"
+
+#include <aclop/view.h>
+
+#include <inttypes.h>
+
+enum {
+    LEAST_FILL = 3, /* fewer wrong elements may hold the same value by chance */
+    MOST_FLIPS = 3
+};
+
+/* Proposes that the failures hold the value that most of their sample does, if it is of that kind.
+ */
+static void suspect_unwritten(aclop_search *search, bool blank) {
+    const aclop_tensor *dump = &search->truth->dump;
+    const size_t size = aclop_dtype_size(dump->dtype);
+    const int64_t failed = search->comparison->failed;
+    (void)aclop_try_on_failures(search, search->truth);
+    uint64_t commonest = 0;
+    for (int i = 0, lead = 0; i < search->bench->count; i++) {
+        const uint64_t bits = aclop_load_bits(search->bench->dump, size, i);
+        commonest = lead == 0 ? bits : commonest;
+        lead += bits == commonest ? 1 : -1;
+    }
+    double value = 0;
+    aclop_store_integer(dump->dtype, &search->fill, 0, commonest);
+    aclop_convert_elements(&value, ACLOP_F64, &search->fill, dump->dtype, 1);
+    if (blank != (commonest == 0 || isnan(value)) || (!blank && failed < LEAST_FILL)) {
+        return;
+    }
+    aclop_tensor fill = *dump;
+    fill.data = &search->fill;
+    memset(fill.strides, 0, sizeof fill.strides);
+    const aclop_story story = aclop_story_of_copy(&fill, dump);
+    const aclop_text text = aclop_element_text(dump->dtype, &search->fill);
+    const char *who =
+        failed == 1                                                    ? "the element holds"
+        : search->comparison->where.pattern == ACLOP_PATTERN_PERIODIC  ? "each region holds only"
+        : search->comparison->where.pattern == ACLOP_PATTERN_SCATTERED ? "the failing elements hold"
+                                                                       : "the region holds only";
+    (void)(blank ? aclop_propose(search, &story, "%s %s", who, text.chars)
+                 : aclop_propose(search, &story, "%s %s (0x%0*" PRIx64 ")", who, text.chars,
+                                 2 * (int)size, commonest));
+}
+
+void aclop_suspect_blank(aclop_search *search) {
+    suspect_unwritten(search, true);
+}
+
+void aclop_suspect_fill(aclop_search *search) {
+    suspect_unwritten(search, false);
+}
+
+void aclop_suspect_transposed(aclop_search *search) {
+    const aclop_story *truth = search->truth;
+    aclop_story story =
+        truth->gathers ? aclop_story_of_copy(search->expected, &truth->dump) : *truth;
+    if (truth->dump.rank >= 2) {
+        for (int i = 0; i < story.input_count; i++) {
+            (void)aclop_transpose(&story.inputs[i], -1, -2, &story.inputs[i]);
+        }
+        (void)aclop_propose(search, &story,
+                            "the results are stored as %s, with the last two axes swapped",
+                            aclop_shape_text(&story.inputs[0]).chars);
+    }
+}
+
+void aclop_suspect_wrong_format(aclop_search *search) {
+    const aclop_dtype dtype = search->truth->dtype;
+    aclop_story story = *search->truth;
+    story.swaps_bytes = true;
+    if (aclop_size_of(dtype) > 1) {
+        (void)aclop_propose(search, &story, "each element's bytes are in the other order");
+    }
+    if (dtype != ACLOP_F16 && dtype != ACLOP_BF16) {
+        return;
+    }
+    const aclop_dtype other = dtype == ACLOP_F16 ? ACLOP_BF16 : ACLOP_F16;
+    for (int rounded_twice = 0; rounded_twice < 2; rounded_twice++) {
+        story = *search->truth;
+        story.dump.dtype = other;
+        *(rounded_twice ? &story.result_through : &story.arithmetic.dtype) = other;
+        (void)aclop_propose(search, &story, "the dump holds %s, not %s", aclop_dtype_name(other),
+                            aclop_dtype_name(dtype));
+    }
+}
+
+/* The lowest bit that would put the element right, or -1. */
+static int flipped_bit(aclop_search *search, int64_t position) {
+    aclop_story story = *search->truth;
+    for (int bit = 0; bit < 8 * aclop_size_of(story.dtype); bit++) {
+        story.flipped_bits = UINT64_C(1) << bit;
+        if (aclop_count_matches(&story, &position, 1, search->bench) == 1) {
+            return bit;
+        }
+    }
+    return -1;
+}
+
+void aclop_suspect_bit_flip(aclop_search *search) {
+    const aclop_sample *failing = &search->failing;
+    if (search->comparison->failed > MOST_FLIPS || search->truth->dtype == ACLOP_BOOL) {
+        return;
+    }
+    char list[32] = "";
+    aclop_writer bits = {.buffer = list, .size = sizeof list};
+    int explained = 0;
+    for (int i = 0; i < failing->count; i++) {
+        const int bit = flipped_bit(search, failing->positions[i]);
+        aclop_write(&bits, "%s%d", i > 0 ? ", " : "", bit);
+        explained += bit >= 0;
+    }
+    aclop_conclude(search, explained, "%s one bit from right (bit %s)",
+                   failing->count == 1 ? "the element is" : "each element is", list);
+}

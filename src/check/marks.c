@@ -1,0 +1,103 @@
+#include "check/marks.h"
+
+#include "base/bits.h"
+#include "base/integers.h"
+#include "generate/random.h"
+
+#include <stdlib.h>
+
+static const uint64_t each_byte = UINT64_C(0x0101010101010101);
+
+static int ones_in(uint64_t word) {
+    word -= word >> 1 & each_byte * 0x55;
+    word = (word & each_byte * 0x33) + (word >> 2 & each_byte * 0x33);
+    return (int)(((word + (word >> 4)) & each_byte * 0x0F) * each_byte >> 56);
+}
+
+static int lowest_one(uint64_t word) {
+    return ones_in(~word & (word - 1));
+}
+
+static uint64_t first_bits(int64_t count) {
+    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+}
+
+uint64_t *aclop_new_marks(int64_t count) {
+    return calloc((size_t)aclop_mark_words(count) + 1, sizeof(uint64_t));
+}
+
+void aclop_mark_range(uint64_t *marks, int64_t first, int64_t end) {
+    for (; first < end; first = (first | 63) + 1) {
+        marks[first / 64] |= first_bits(end - first) << first % 64;
+    }
+}
+
+int64_t aclop_count_marks(const uint64_t *marks, const uint64_t *others, int64_t count) {
+    int64_t shared = 0;
+    for (int64_t i = 0; i < aclop_mark_words(count); i++) {
+        shared += ones_in(marks[i] & others[i]);
+    }
+    return shared;
+}
+
+int64_t aclop_next_mark(const uint64_t *marks, int64_t first, int64_t count) {
+    for (; first < count; first = (first | 63) + 1) {
+        const uint64_t rest = marks[first / 64] >> first % 64;
+        if (rest) {
+            return first + lowest_one(rest);
+        }
+    }
+    return count;
+}
+
+/* One at random from the next share of those that are left. */
+static int64_t next_rank(int taken, int wanted, int64_t total) {
+    const int64_t first = taken * (total / wanted) + aclop_min(taken, total % wanted);
+    const int64_t share = total / wanted + (taken < total % wanted);
+    return first + (int64_t)aclop_random_below(aclop_random(0, (uint64_t)taken), (uint64_t)share);
+}
+
+int aclop_sample_marks(const uint64_t *marks, bool marked, int64_t count, int most,
+                       int64_t *positions) {
+    const int64_t ones = aclop_count_marks(marks, marks, count);
+    const int64_t total = marked ? ones : count - ones;
+    const int wanted = (int)aclop_min(most, total);
+    int64_t first = -64;
+    int64_t passed = 0;
+    uint64_t word = 0;
+    for (int taken = 0; taken < wanted; taken++) {
+        const int64_t rank = next_rank(taken, wanted, total);
+        while (passed + ones_in(word) <= rank) {
+            passed += ones_in(word);
+            first += 64;
+            word = marked ? marks[first / 64] : ~marks[first / 64];
+        }
+        for (; passed < rank; passed++) {
+            word &= word - 1;
+        }
+        positions[taken] = first + lowest_one(word);
+    }
+    return wanted;
+}
+
+/* Bit i in the byte that comes i-th in memory, whatever the byte order. */
+static uint64_t own_bits(void) {
+    return aclop_load_u64((const uint8_t[]){1, 2, 4, 8, 16, 32, 64, 128}, 0);
+}
+
+uint64_t aclop_pack_marks(const uint8_t *bytes, unsigned flag) {
+    const int shift = lowest_one(flag);
+    uint64_t word = 0;
+    for (int i = 0; i < 8; i++) {
+        const uint64_t filled = (aclop_load_u64(bytes, i) >> shift & each_byte) * 0xFF;
+        word |= (filled & own_bits()) * each_byte >> 56 << 8 * i;
+    }
+    return word;
+}
+
+void aclop_unpack_marks(uint64_t word, uint8_t *bytes) {
+    for (int i = 0; i < 8; i++) {
+        const uint64_t spread = (word >> 8 * i & 0xFF) * each_byte & own_bits();
+        aclop_store_u64(bytes, i, (spread + each_byte * 0x7F) >> 7 & each_byte);
+    }
+}

@@ -1,0 +1,190 @@
+/* Notes: the ways in which a pass can prove less than it seems to. */
+#include "check/inquiry.h"
+
+#include "base/writer.h"
+#include "check/marks.h"
+#include "check/relation.h"
+#include "iterate/cursor.h"
+#include "numeric/arithmetic.h"
+#include "numeric/powers_of_ten.h"
+#include "numeric/text.h"
+#include "ops/operators.h"
+#include "tensor/layout.h"
+
+static bool hold_the_same(const aclop_tensor *a, const aclop_tensor *b, aclop_dtype dtype) {
+    return aclop_has_shape(a, b->rank, b->shape) &&
+           aclop_find_relation(a, b, dtype, ACLOP_UNEQUAL, 0) == aclop_count_of(a);
+}
+
+static aclop_text coordinate_text(const aclop_tensor *tensor, int64_t position) {
+    int64_t coordinate[ACLOP_MAX_RANK];
+    aclop_coordinate_at(tensor, position, coordinate);
+    return aclop_list_text(tensor->rank, coordinate);
+}
+
+static void constant_result(const aclop_inquiry *inquiry, aclop_writer *text) {
+    const aclop_tensor *expected = &inquiry->survey.result;
+    aclop_tensor first = *expected;
+    memset(first.strides, 0, sizeof first.strides);
+    if (inquiry->count > 1 && hold_the_same(expected, &first, expected->dtype)) {
+        aclop_write(text, "every expected element is %s, so these inputs test little",
+                    aclop_element_text(expected->dtype, expected->data).chars);
+    }
+}
+
+static void unchanged(const aclop_inquiry *inquiry, aclop_writer *text) {
+    const aclop_story *truth = &inquiry->truth;
+    const bool has_operands = truth->arithmetic.op || truth->gathers;
+    for (int i = 0; has_operands && i < truth->input_count && text->length == 0; i++) {
+        if (hold_the_same(&inquiry->survey.result, &truth->inputs[i], truth->dtype)) {
+            aclop_write(text, "the result equals %s, so a kernel that only copies it would pass",
+                        inquiry->verdict->op->input_names[i]);
+        }
+    }
+}
+
+static void equal_inputs(const aclop_inquiry *inquiry, aclop_writer *text) {
+    const aclop_story *truth = &inquiry->truth;
+    for (int second = 1; second < truth->input_count; second++) {
+        for (int first = 0; first < second && text->length == 0; first++) {
+            if (hold_the_same(&truth->inputs[first], &truth->inputs[second], truth->dtype)) {
+                const char *const *names = inquiry->verdict->op->input_names;
+                aclop_write(text, "%s and %s hold the same values, so mixing them up would pass",
+                            names[first], names[second]);
+            }
+        }
+    }
+}
+
+/* A double holds more than twice a float's digits, so rounding again gives float's own result. */
+ACLOP_INLINE bool has_tie(aclop_isa_level isa, const double *values, int64_t count, double power,
+                          bool up, bool in_f32) {
+    int64_t ties = 0;
+    for (int64_t i = 0; i < count; i++) {
+        const double exact = up ? values[i] * power : values[i] / power;
+        const double scaled = in_f32 ? (float)exact : exact;
+        ties += fabs(scaled - aclop_rint_f64(isa, scaled)) == 0.5;
+    }
+    return ties > 0;
+}
+
+ACLOP_PER_ISA(tie_finders,
+              (const double *values, int64_t count, double power, bool up, bool in_f32,
+               bool *found),
+              *found = has_tie(isa, values, count, power, up, in_f32));
+
+static void no_ties(const aclop_inquiry *inquiry, aclop_writer *text) {
+    const aclop_story *truth = &inquiry->truth;
+    if (truth->arithmetic.op != &aclop_operators[ACLOP_ROUND] || !aclop_is_float(truth->dtype)) {
+        return;
+    }
+    const int64_t decimals = truth->arithmetic.scalar.as.integer;
+    const double power = aclop_power_of_ten(aclop_magnitude(decimals));
+    const bool in_f32 = truth->dtype != ACLOP_F64 && power <= FLT_MAX;
+    double *values = inquiry->workshop.benches->values;
+    aclop_cursor cursor;
+    aclop_cursor_begin_row_major(&cursor, &truth->inputs[0], 0);
+    bool found = false;
+    for (int64_t first = 0; first < inquiry->count && !found; first += ACLOP_JUDGED) {
+        const int64_t count = aclop_min(ACLOP_JUDGED, inquiry->count - first);
+        aclop_cursor_read(&cursor, count, ACLOP_F64, values);
+        tie_finders[aclop_isa_in_use()](values, count, in_f32 ? (float)power : power, decimals >= 0,
+                                        in_f32, &found);
+    }
+    aclop_write(text, "%s", found ? "" : "no input is a tie, so any rule for ties would pass");
+}
+
+/* Whether the element on the bench has a finite result when nothing is rounded to T. */
+static bool exact_result_fits(const aclop_story *truth, int64_t position, aclop_bench *bench) {
+    aclop_story exact = *truth;
+    exact.arithmetic.dtype = ACLOP_F64;
+    (void)aclop_count_matches(&exact, &position, 1, bench);
+    aclop_bound_precisely(&bench->bounds, 0);
+    const aclop_format format = aclop_format_of(truth->dtype);
+    const double size = fmin(fabs(bench->bounds.least[0]), fabs(bench->bounds.greatest[0]));
+    const double half_step = ldexp(format.epsilon, aclop_dtypes[truth->dtype].max_exponent - 2);
+    return bench->bounds.least[0] <= bench->bounds.greatest[0] && size - format.largest < half_step;
+}
+
+/* The first element from `first` on that passed as an infinity or NaN where a number was allowed.
+ */
+static int64_t next_needless_overflow(const aclop_inquiry *inquiry, int64_t first) {
+    const aclop_story *truth = &inquiry->truth;
+    aclop_bench *bench = inquiry->workshop.benches;
+    aclop_begin_bounds(&truth->arithmetic, &bench->bounds);
+    while ((first = aclop_find_relation(&truth->dump, &truth->dump, truth->dtype, ACLOP_NOT_FINITE,
+                                        first)) < inquiry->count) {
+        bench->count = 0;
+        aclop_load_bench(truth, first, (int)aclop_min(ACLOP_JUDGED, inquiry->count - first), bench);
+        aclop_relations relations;
+        aclop_relate(&truth->dump, &truth->dump, truth->dtype, first, first + bench->count,
+                     &relations);
+        for (int i = 0; i < bench->count; i++) {
+            bench->wanted[i] = (relations.each[i] & ACLOP_NOT_FINITE) &&
+                               !aclop_is_marked(inquiry->failures, first + i);
+        }
+        aclop_match_floats(truth, false, bench);
+        for (int i = 0; i < bench->count; i++) {
+            if (bench->wanted[i] && bench->bounds.least[i] <= bench->bounds.greatest[i]) {
+                return first + i;
+            }
+        }
+        first += bench->count;
+    }
+    return first;
+}
+
+static void overflow(const aclop_inquiry *inquiry, aclop_writer *text) {
+    const aclop_story *truth = &inquiry->truth;
+    if (!truth->arithmetic.op || !aclop_is_float(truth->dtype)) {
+        return;
+    }
+    for (int64_t at = 0; (at = next_needless_overflow(inquiry, at)) < inquiry->count; at++) {
+        if (exact_result_fits(truth, at, inquiry->workshop.benches)) {
+            aclop_write(text,
+                        "%s passes as %s because a step may overflow, but its exact result fits %s",
+                        coordinate_text(&truth->dump, at).chars,
+                        aclop_element_text(truth->dtype, inquiry->workshop.benches->dump).chars,
+                        aclop_dtype_name(truth->dtype));
+            return;
+        }
+    }
+}
+
+static void zero_sign(const aclop_inquiry *inquiry, aclop_writer *text) {
+    const aclop_survey *survey = &inquiry->survey;
+    const aclop_comparison *comparison = &inquiry->verdict->comparison;
+    if (!aclop_is_float(survey->actual->dtype) || comparison->different == 0 ||
+        comparison->rule.kind == ACLOP_RULE_EXACT) {
+        return;
+    }
+    const int64_t position = aclop_find_relation(survey->actual, &survey->result,
+                                                 survey->actual->dtype, ACLOP_OTHER_ZERO, 0);
+    if (position < inquiry->count) {
+        aclop_write(text, "a zero has the other sign than expected, first at %s",
+                    coordinate_text(survey->actual, position).chars);
+    }
+}
+
+/* A note is taken if its function writes any text. */
+static const struct {
+    const char *name;
+    void (*take)(const aclop_inquiry *inquiry, aclop_writer *text);
+} notes[] = {{"constant-result", constant_result},
+             {"unchanged", unchanged},
+             {"equal-inputs", equal_inputs},
+             {"no-ties", no_ties},
+             {"overflow", overflow},
+             {"zero-sign", zero_sign}};
+
+void aclop_take_notes(const aclop_inquiry *inquiry) {
+    aclop_verdict *verdict = inquiry->verdict;
+    for (int i = 0; inquiry->count > 0 && i < ACLOP_COUNT_OF(notes); i++) {
+        aclop_finding note = {.name = notes[i].name};
+        aclop_writer text = {.buffer = note.text, .size = sizeof note.text};
+        notes[i].take(inquiry, &text);
+        if (text.length > 0) {
+            verdict->notes[verdict->note_count++] = note;
+        }
+    }
+}
