@@ -13,6 +13,7 @@
 #include <aclop/generate.h>
 #include <aclop/operators.h>
 #include <aclop/options.h>
+#include <aclop/pool.h>
 #include <aclop/report.h>
 #include <aclop/scalar.h>
 #include <aclop/silent_check.h>

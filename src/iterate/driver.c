@@ -19,7 +19,7 @@ enum {
 };
 
 struct walk {
-    const aclop_job *job;
+    aclop_job job;
     aclop_plan plan;
     bool large;
     int64_t box_shape[ACLOP_MAX_RANK];
@@ -85,7 +85,7 @@ static void run_through_scratch(const struct walk *walk, const aclop_plan *box, 
             transpose(box, &packed.operands[i], &box->operands[i], axes[i]);
         }
     }
-    aclop_feed_kernel(walk->job, &packed, walk->large && axes[0] == 0);
+    aclop_feed_kernel(&walk->job, &packed, walk->large && axes[0] == 0);
     if (axes[0] > 0) {
         transpose(box, &box->operands[0], &packed.operands[0], axes[0]);
     }
@@ -98,7 +98,7 @@ static void run_box(void *context, int64_t number, int worker) {
     if (walk->scratch) {
         run_through_scratch(walk, &box, walk->scratch + worker * walk->scratch_per_worker);
     } else {
-        aclop_feed_kernel(walk->job, &box, walk->large);
+        aclop_feed_kernel(&walk->job, &box, walk->large);
     }
 }
 
@@ -138,13 +138,16 @@ static void run_in_boxes(struct walk *walk, int64_t count, aclop_team team) {
         walk->box_shape[axis] = 1;
     }
     const int64_t scratch_per_element = make_room_for_crossings(walk);
-    int64_t volume = aclop_task_length(count, team.workers);
+    int64_t volume = count;
     if (scratch_per_element > 0) {
         const int64_t whole_rows = aclop_volume(&walk->plan, walk->box_shape) * walk->plan.shape[0];
         volume = aclop_max(LEAST_SCRATCH / scratch_per_element,
                            aclop_min(whole_rows, MOST_SCRATCH / scratch_per_element));
     }
     aclop_grow_box(&walk->plan, walk->box_shape, volume);
+    aclop_divide_box(&walk->plan, walk->box_shape,
+                     scratch_per_element > 0 ? team.workers
+                                             : aclop_task_count(count, team.workers));
     const int64_t box_bytes = aclop_volume(&walk->plan, walk->box_shape) * scratch_per_element;
     const int64_t most_padding = box_bytes / (COLLIDING_PITCH / ACLOP_LINE);
     walk->scratch_per_worker = (box_bytes + most_padding + ACLOP_LINE - 1) & -ACLOP_LINE;
@@ -160,7 +163,7 @@ static void run_in_boxes(struct walk *walk, int64_t count, aclop_team team) {
 void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int count,
                  const aclop_options *options) {
     struct walk walk;
-    walk.job = job;
+    walk.job = *job;
     aclop_plan_walk(&walk.plan, tensors, count);
     const int64_t elements = aclop_volume(&walk.plan, walk.plan.shape);
     if (elements < WORTH_TRANSPOSING) {
@@ -173,7 +176,9 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
         bytes_per_element += is_whole ? aclop_size_of(tensors[i]->dtype) : 0;
     }
     follow_majority(&walk.plan);
-    const aclop_team team = aclop_team_for(options, elements, bytes_per_element);
-    walk.large = aclop_outgrows_cache(elements, bytes_per_element, team.workers);
+    /* A 16-bit float is computed as a wider one, and takes as long. */
+    const bool widens = aclop_is_float(job->dtype) && aclop_size_of(job->dtype) == 2;
+    const aclop_team team = aclop_team_for(options, elements, bytes_per_element << widens);
+    walk.large = aclop_outgrows_cache(elements, bytes_per_element);
     run_in_boxes(&walk, elements, team);
 }

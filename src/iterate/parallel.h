@@ -1,4 +1,4 @@
-/* Sharing independent tasks among threads that end before the call does. */
+/* Sharing independent tasks among threads. */
 #ifndef ACLOP_ITERATE_PARALLEL_H
 #define ACLOP_ITERATE_PARALLEL_H
 
@@ -13,7 +13,8 @@ typedef void aclop_task(void *context, int64_t task, int worker);
 
 /* The threads that share one call's tasks. */
 typedef struct aclop_team {
-    int workers; /* at least 1 */
+    int workers;      /* at least 1 */
+    aclop_pool *pool; /* NULL: threads are started for the tasks, and end with them */
 } aclop_team;
 
 /* As many of the threads that checked options allow as are worth using to move that many bytes.
@@ -21,13 +22,15 @@ typedef struct aclop_team {
 aclop_team aclop_team_for(const aclop_options *options, int64_t elements,
                           int64_t bytes_per_element);
 
-/* How many elements one task should take: few enough that the workers finish together. */
+/* How many equal tasks to cut that many elements into, so that the workers finish together. */
+int64_t aclop_task_count(int64_t elements, int workers);
+
 static inline int64_t aclop_task_length(int64_t elements, int workers) {
-    return workers > 1 ? elements / (8 * (int64_t)workers) : elements;
+    return (elements - 1) / aclop_task_count(elements, workers) + 1;
 }
 
 /* Runs tasks [0, task_count). The calling thread works too, and does what is left by any thread
- * that cannot start. Threads inherit its float environment. */
+ * that is busy or cannot start. The other threads have the default float environment. */
 void aclop_run_tasks(aclop_team team, int64_t task_count, aclop_task *task, void *context);
 
 #endif

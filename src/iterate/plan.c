@@ -1,6 +1,7 @@
 #include "iterate/plan.h"
 
 #include "numeric/dtype.h"
+#include "platform/memory.h"
 #include "tensor/broadcast.h"
 #include "tensor/layout.h"
 
@@ -136,6 +137,21 @@ void aclop_grow_box(const aclop_plan *plan, int64_t *box_shape, int64_t volume) 
         const int64_t others = aclop_volume(plan, box_shape) / box_shape[axis];
         const int64_t multiple = aclop_max(1, volume / others / box_shape[axis]);
         box_shape[axis] = aclop_min(plan->shape[axis], multiple * box_shape[axis]);
+    }
+}
+
+void aclop_divide_box(const aclop_plan *plan, int64_t *box_shape, int64_t parts) {
+    if (aclop_box_count(plan, box_shape) >= 8 * parts) {
+        return; /* one more or less makes little difference */
+    }
+    for (int axis = plan->rank - 1; axis >= 0 && parts > 1; axis--) {
+        const int64_t extent = plan->shape[axis];
+        const int64_t wanted = (boxes_along(plan, box_shape, axis) + parts - 1) / parts * parts;
+        /* Whole lines, so that no two threads write to one. */
+        const int64_t unit = axis == 0 ? ACLOP_LINE : 1;
+        const int64_t even = ((extent - 1) / wanted / unit + 1) * unit;
+        box_shape[axis] = aclop_min(box_shape[axis], even);
+        parts /= boxes_along(plan, box_shape, axis);
     }
 }
 

@@ -39,6 +39,10 @@ int64_t aclop_box_count(const aclop_plan *plan, const int64_t *box_shape);
 /* Multiplies a box, innermost axis first, as far as `volume` elements allow. */
 void aclop_grow_box(const aclop_plan *plan, int64_t *box_shape, int64_t volume);
 
+/* Shrinks a box, outermost axis first, so that the plan has a multiple of `parts` boxes of about
+ * one size, as far as its shape allows. */
+void aclop_divide_box(const aclop_plan *plan, int64_t *box_shape, int64_t parts);
+
 /* The part of the plan that lies in box `number`. Boxes at the far edges are smaller. */
 void aclop_cut_box(const aclop_plan *plan, const int64_t *box_shape, int64_t number,
                    aclop_plan *box);

@@ -20,12 +20,12 @@ enum {
 extern struct aclop_thresholds {
     int64_t stream_bytes; /* a call that reads and writes this much streams its result */
     int64_t thread_bytes; /* this much work repays starting a thread for it */
+    int64_t pool_bytes;   /* this much repays handing it to a thread of a pool */
     int64_t tuned_gather; /* elements; a smaller gather takes the plain loop */
 } aclop_thresholds;
 
-/* Threads may share the path to memory, so they gain more from staying in the cache. */
-static inline bool aclop_outgrows_cache(int64_t elements, int64_t bytes_per_element, int workers) {
-    return elements / (workers > 1 ? 2 : 1) >= aclop_thresholds.stream_bytes / bytes_per_element;
+static inline bool aclop_outgrows_cache(int64_t elements, int64_t bytes_per_element) {
+    return elements >= aclop_thresholds.stream_bytes / bytes_per_element;
 }
 
 /* The first line boundary in a block that has ACLOP_LINE bytes to spare. NULL stays NULL. */

@@ -59,6 +59,7 @@ static aclop_tensor choose_shape(bench_shape shape, int64_t elements) {
     case POWER_OF_TWO: return (aclop_tensor){.rank = 2, .shape = {power, power}};
     case ROWS_OF_3: return (aclop_tensor){.rank = 2, .shape = {elements / 3, 3}};
     case CUBE: return (aclop_tensor){.rank = 3, .shape = {edge, edge, edge}};
+    case SQUARES_OF_2: return (aclop_tensor){.rank = 3, .shape = {elements / 4, 2, 2}};
     case IMAGES: return (aclop_tensor){.rank = 4, .shape = {5, 48, pixels, pixels}};
     case VECTOR: return (aclop_tensor){.rank = 1, .shape = {elements}};
     default: return (aclop_tensor){.rank = 2, .shape = {odd(side), odd(side) + 2}};
@@ -91,7 +92,10 @@ static aclop_tensor stored_shape(aclop_tensor wanted, bench_layout layout) {
     case EXPANDED: return (aclop_tensor){.rank = 2, .shape = {extent[0], 1}};
     case SCALAR: return (aclop_tensor){.rank = 0};
     case PER_CHANNEL: return (aclop_tensor){.rank = 3, .shape = {extent[1], 1, 1}};
-    case TRANSPOSED: return (aclop_tensor){.rank = 2, .shape = {extent[1], extent[0]}};
+    case TRANSPOSED:
+        return wanted.rank == 2
+                   ? (aclop_tensor){.rank = 2, .shape = {extent[1], extent[0]}}
+                   : (aclop_tensor){.rank = 3, .shape = {extent[0], extent[2], extent[1]}};
     case CHANNELS_LAST:
         return (aclop_tensor){.rank = 4, .shape = {extent[0], extent[2], extent[3], extent[1]}};
     case GAPPED: return (aclop_tensor){.rank = 2, .shape = {extent[0], 2 * extent[1]}};
@@ -109,7 +113,7 @@ static int64_t make_operand(aclop_tensor wanted, aclop_dtype dtype, bench_layout
     const int64_t stored_count = aclop_tensor_count(tensor);
     switch (layout) {
     case EXPANDED: check(aclop_expand(tensor, 2, wanted.shape, tensor)); break;
-    case TRANSPOSED: check(aclop_transpose(tensor, 0, 1, tensor)); break;
+    case TRANSPOSED: check(aclop_transpose(tensor, -2, -1, tensor)); break;
     case CHANNELS_LAST: check(aclop_permute(tensor, (int64_t[]){0, 3, 1, 2}, tensor)); break;
     case REVERSED: check(aclop_slice(tensor, 1, INT64_MAX, INT64_MIN, -1, tensor)); break;
     case GAPPED: check(aclop_slice(tensor, 1, 0, INT64_MAX, 2, tensor)); break;
@@ -206,7 +210,10 @@ void bench_prepare(const char *suite, int number, int64_t elements, int threads,
     *setup = (bench_setup){.op = row->op,
                            .form = row->form ? row->form : "out",
                            .scalar = row->scalar,
-                           .options = {.numerics = row->numerics, .threads = threads}};
+                           .options = {.numerics = row->numerics}};
+    if (threads > 1) {
+        check(aclop_pool_new(threads, &setup->options.pool));
+    }
     choose_runner(setup);
     const bool gathers = is(row->op, "gather");
     const aclop_tensor shape = choose_shape(row->shape, elements);
@@ -232,6 +239,7 @@ void bench_release(bench_setup *setup) {
     for (int i = 0; i < setup->input_count; i++) {
         aclop_tensor_free(&setup->inputs[i]);
     }
+    aclop_pool_free(setup->options.pool);
     aclop_tensor_free(&setup->out);
     aclop_tensor_free(&setup->copy_from);
     aclop_tensor_free(&setup->copy_to);

@@ -6,9 +6,13 @@ Prints a Markdown table of the fastest peer's time over aclop's.
 import argparse
 import ctypes
 import itertools
+import os
 import time
 from pathlib import Path
 from statistics import geometric_mean, median
+
+# Idle workers would otherwise spin through the next contender's turn. PyTorch reads this on import.
+os.environ.setdefault("KMP_BLOCKTIME", "1")
 
 import ml_dtypes
 import numpy as np

@@ -4,7 +4,15 @@
 
 #include <aclop/aclop.h>
 
-typedef enum bench_shape { SQUARE, POWER_OF_TWO, ROWS_OF_3, CUBE, IMAGES, VECTOR } bench_shape;
+typedef enum bench_shape {
+    SQUARE,
+    POWER_OF_TWO,
+    ROWS_OF_3,
+    SQUARES_OF_2,
+    CUBE,
+    IMAGES,
+    VECTOR
+} bench_shape;
 
 typedef enum bench_layout {
     DENSE,
@@ -13,7 +21,7 @@ typedef enum bench_layout {
     EXPANDED,    /* one column, with a zero stride */
     SCALAR,      /* rank 0 */
     PER_CHANNEL, /* [C, 1, 1] */
-    TRANSPOSED,
+    TRANSPOSED,  /* the last two axes */
     CHANNELS_LAST,
     REVERSED, /* along the last axis */
     GAPPED,   /* every other element */

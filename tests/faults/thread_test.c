@@ -85,10 +85,43 @@ static void the_monitor_measures_the_same_norm_with_any_threads(void **state) {
     scene_free(&memory);
 }
 
+static void attempt_with_pool(fault planned, const void *context) {
+    const repeatable_call *repeat = context;
+    size_t size = (size_t)count_of(repeat->expected) * sizeof(double);
+    memset(repeat->made->out.data, POISON, size);
+    aclop_pool *pool = NULL;
+    start_watching(planned);
+    const aclop_status created = aclop_pool_new(4, &pool);
+    repeat->made->options.pool = pool;
+    const aclop_status status = invoke(repeat->made);
+    aclop_pool_free(pool);
+    const usage used = stop_watching();
+    const bool lacks_memory = planned.target == MEMORY && used.failures > 0;
+    assert_int_equal(created, lacks_memory ? ACLOP_ERR_MEMORY : ACLOP_OK);
+    assert_int_equal(pool == NULL, lacks_memory);
+    assert_int_equal(used.peak_threads, planned.target == THREADS ? planned.first
+                                        : lacks_memory            ? 0
+                                                                  : 3);
+    assert_ok(status);
+    assert_true(memcmp(repeat->made->out.data, repeat->expected->data, size) == 0);
+}
+
+static void a_pool_works_with_whichever_threads_start(void **state) {
+    (void)state;
+    const plan wanted = {.dtype = ACLOP_F64, .rank = 1, .shape = {50001}};
+    call made = stage(&addcmul_model, &wanted, &(random_source){0});
+    prediction expected = predict(&made);
+    const repeatable_call repeat = {&made, &expected.result};
+    assert_int_equal(sweep(THREADS, attempt_with_pool, &repeat), 3);
+    assert_int_equal(sweep(MEMORY, attempt_with_pool, &repeat), 1);
+    assert_true(conclude(&made, &expected, ACLOP_OK));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(large_calls_use_the_threads_allowed_and_small_ones_none),
         cmocka_unit_test(the_caller_does_the_share_of_a_thread_that_cannot_start),
+        cmocka_unit_test(a_pool_works_with_whichever_threads_start),
         cmocka_unit_test(the_monitor_measures_the_same_norm_with_any_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,4 +1,7 @@
-aclop_tests(EACH_ISA copy slices)
+aclop_tests(ONCE pool EACH_ISA copy slices)
+if(ACLOP_PORTABLE)
+  target_compile_definitions(pool_test PRIVATE ACLOP_PORTABLE)
+endif()
 
 find_package(Threads)
 if(CMAKE_USE_PTHREADS_INIT)

@@ -1,4 +1,5 @@
-/* Concurrent callers, each with workers of its own. It is most telling under ThreadSanitizer. */
+/* Concurrent callers, with workers of their own or one pool. It is most telling under
+ * ThreadSanitizer. */
 #include "support/models.h"
 #include "support/plan.h"
 #include "support/silent_model.h"
@@ -83,10 +84,45 @@ static void callers_with_workers_share_their_inputs(void **state) {
     }
 }
 
+/* Short calls in quick succession, so that offers are accepted, withdrawn and refused. */
+static void *use_shared_pool(void *argument) {
+    caller *self = argument;
+    call own = *self->shared;
+    own.options.threads = (int)self->number * 2;
+    own.out = (aclop_tensor){0};
+    const size_t size = (size_t)count_of(self->expected) * sizeof(double);
+    for (int i = 0; i < 40 && self->passed; i++) {
+        self->passed =
+            invoke(&own) == ACLOP_OK && memcmp(own.out.data, self->expected->data, size) == 0;
+        memset(own.out.data, POISON, self->passed ? size : 0);
+    }
+    aclop_tensor_free(&own.out);
+    return NULL;
+}
+
+static void callers_share_a_pool(void **state) {
+    (void)state;
+    aclop_pool *pool = NULL;
+    assert_ok(aclop_pool_new(4, &pool));
+    for (int i = 0; i < MODEL_COUNT; i++) {
+        plan wanted = plan_for_threads(all_models[i]);
+        wanted.shape[0] = 47;
+        wanted.to = TO_BLANK;
+        wanted.layouts[0] = i % 2 ? TRANSPOSED : DENSE;
+        call shared = stage(all_models[i], &wanted, &(random_source){0});
+        shared.options.pool = pool;
+        prediction expected = predict(&shared);
+        run_callers(use_shared_pool, &shared, &expected.result);
+        assert_true(conclude(&shared, &expected, invoke(&shared)));
+    }
+    aclop_pool_free(pool);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(callers_keep_their_own_results_and_errors),
         cmocka_unit_test(callers_with_workers_share_their_inputs),
+        cmocka_unit_test(callers_share_a_pool),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,7 +67,7 @@ static void sweep_part(void *context, int64_t task, int worker) {
 bool aclop_check_indices(const aclop_gathering *gathering, char *positions) {
     const aclop_tensor index = aclop_without_repeats(&gathering->index);
     const int64_t count = aclop_count_of(&index);
-    const aclop_team team = aclop_team_for(gathering->options, count, aclop_size_of(index.dtype));
+    const aclop_team team = aclop_team_for(gathering->options, count, sizeof(int64_t));
     const int64_t task_length = (aclop_task_length(count, team.workers) + TILE) & -TILE;
     struct sweep sweep = {gathering->allowed, index, count, task_length, positions, {false}};
     aclop_run_tasks(team, (count - 1) / task_length + 1, sweep_part, &sweep);

@@ -113,8 +113,8 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     *walk = (struct walk){
         .lookup = {gathering->allowed,
                    aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size,
-                   aclop_outgrows_cache(count, 2 * size + 8, 1),
-                   aclop_outgrows_cache(count, 2 * size, workers)},
+                   aclop_outgrows_cache(count, 2 * size + 8),
+                   aclop_outgrows_cache(count, 2 * size)},
         .team = team,
         .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
     aclop_plan_walk(&walk->plan,
@@ -122,7 +122,8 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
                     ACLOP_GATHER_OPERANDS);
     plan_packing(walk, gathering->scratch_limit / workers);
     if (walk->packed_bytes == 0) {
-        aclop_grow_box(&walk->plan, walk->box_shape, aclop_task_length(count, workers));
+        aclop_grow_box(&walk->plan, walk->box_shape, count);
+        aclop_divide_box(&walk->plan, walk->box_shape, aclop_task_count(count, workers));
     }
 }
 
