@@ -1,17 +1,20 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.16...3.25)
 file(STRINGS include/aclop/version.h version_line REGEX "^#define ACLOP_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(aclop VERSION ${version} LANGUAGES C
   DESCRIPTION "Five Ascend NPU operators, computed on the host")
 
-option(ACLOP_BUILD_TESTS "Build the tests, which need CMocka" ${PROJECT_IS_TOP_LEVEL})
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(ACLOP_BUILD_TESTS "Build the tests, which need CMocka" ${top_level})
+option(ACLOP_INSTALL "Install aclop" ${top_level})
 option(ACLOP_PORTABLE "Use strict ISO C11 alone" OFF)
-option(BUILD_SHARED_LIBS "Build shared libraries" OFF)
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(top_level)
+  option(BUILD_SHARED_LIBS "Build a shared library" OFF)
+endif()
+if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-include(CheckCSourceCompiles)
 include(GNUInstallDirs)
 
 set(CMAKE_C_STANDARD 11)
@@ -23,7 +26,7 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # same; the others change no result and let the loops vectorise.
   add_compile_options(-ffp-contract=off -fno-fast-math -fno-trapping-math -fno-math-errno)
   add_compile_definitions(ACLOP_CONTRACTION_IS_OFF)
-  add_link_options(-fno-fast-math)
+  include(src/cmake/no_fast_math.cmake)
 endif()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c)
@@ -55,19 +58,14 @@ if(ACLOP_PORTABLE)
   target_compile_definitions(aclop PRIVATE ACLOP_PORTABLE)
 endif()
 
-# Some C libraries lack <threads.h> without saying so. There every call runs on one thread.
-check_c_source_compiles("
-  #include <threads.h>
-  static int work(void *unused) { return unused != 0; }
-  int main(void) { thrd_t thread; return thrd_create(&thread, work, 0); }" ACLOP_HAVE_THREADS)
-if(ACLOP_HAVE_THREADS)
-  target_compile_definitions(aclop PRIVATE ACLOP_HAVE_THREADS)
-endif()
+include(src/cmake/threads.cmake)
 
 add_subdirectory(src/cli)
-include(src/cmake/install.cmake)
+if(ACLOP_INSTALL)
+  include(src/cmake/install.cmake)
+endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(top_level)
   add_subdirectory(docs/examples)
 endif()
 

@@ -11,4 +11,3 @@ if(BUILD_SHARED_LIBS)
   set_target_properties(aclop_command PROPERTIES
     INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>/${to_libdir}")
 endif()
-install(TARGETS aclop_command)

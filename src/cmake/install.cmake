@@ -3,6 +3,7 @@ include(CMakePackageConfigHelpers)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/aclop)
 install(TARGETS aclop EXPORT aclop)
+install(TARGETS aclop_command)
 install(DIRECTORY include/aclop TYPE INCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT aclop NAMESPACE aclop:: FILE aclop-config.cmake DESTINATION ${package_dir})
@@ -11,15 +12,20 @@ install(FILES ${PROJECT_BINARY_DIR}/aclop-config-version.cmake DESTINATION ${pac
 
 file(RELATIVE_PATH to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})
 string(REGEX REPLACE "/$" "" pc_prefix "\${pcfiledir}/${to_prefix}")
-cmake_path(APPEND pc_libdir "\${prefix}" ${CMAKE_INSTALL_LIBDIR})
-cmake_path(APPEND pc_includedir "\${prefix}" ${CMAKE_INSTALL_INCLUDEDIR})
+foreach(kind LIBDIR INCLUDEDIR)
+  set(pc_${kind} ${CMAKE_INSTALL_${kind}})
+  if(NOT IS_ABSOLUTE ${pc_${kind}})
+    set(pc_${kind} "\${prefix}/${pc_${kind}}")
+  endif()
+endforeach()
+string(STRIP "-lm ${thread_library}" pc_private_libs)
 if(NOT BUILD_SHARED_LIBS)
-  set(pc_libs -lm) # so that plain `pkg-config --libs` is enough for the static library
+  set(pc_libs ${pc_private_libs}) # so that plain `pkg-config --libs` is enough
 endif()
 configure_file(src/cmake/aclop.pc.in aclop.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/aclop.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(top_level)
   set(CPACK_GENERATOR TGZ)
   set(CPACK_STRIP_FILES ON)
   include(CPack)

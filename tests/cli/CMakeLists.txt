@@ -44,7 +44,7 @@ foreach(page api silent-check porting unit-testing files-and-comparison command)
 endforeach()
 add_script_test(docs.readme page_test.sh ${PROJECT_SOURCE_DIR}/README.md)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(top_level)
   add_launcher(first example_first)
   add_launcher(training example_training)
   add_script_test(docs.examples examples_test.sh)
