@@ -57,7 +57,7 @@ typedef enum aclop_file_format {
 /* What a path's ending, in any letter case, says of the file. */
 ACLOP_API aclop_file_format aclop_file_format_of(const char *path);
 
-/* Reads "2x3", "7", "(2, 3)", "[2, 3]", or "scalar" or "()" for rank 0. */
+/* Reads "2x3", "2,3", "7", "(2, 3)", "[2, 3]", or "scalar" or "()" for rank 0. */
 ACLOP_API aclop_status aclop_shape_from_text(const char *text, int *rank,
                                              int64_t shape[ACLOP_MAX_RANK]);
 

@@ -71,8 +71,10 @@ aclop_status aclop_take_shape(const char **at, int *rank, int64_t shape[ACLOP_MA
     if (aclop_take(at, "[")) {
         return take_list(at, "]", rank, shape);
     }
+    /* Commas do not mix with x, since 2x16,384 may have a thousands separator. */
+    const bool commas = (*at)[strspn(*at, "0123456789 ")] == ',';
     do {
         ACLOP_TRY(take_extent(at, rank, shape));
-    } while (aclop_take(at, "x") || aclop_take(at, "X"));
+    } while (commas ? aclop_take(at, ",") && **at : aclop_take(at, "x") || aclop_take(at, "X"));
     return ACLOP_OK;
 }

@@ -13,7 +13,7 @@ bool aclop_take(const char **at, const char *word);
 /* Takes decimal digits that fit. A leading zero is refused: Python 2 reads it as octal. */
 bool aclop_take_count(const char **at, uint64_t *count);
 
-/* Takes "(2, 3)", "(2,)", "()", "(2L, 3L)", the same in square brackets, or "2x3". */
+/* Takes "(2, 3)", "(2,)", "()", "(2L, 3L)", the same in square brackets, "2x3" or "2,3". */
 aclop_status aclop_take_shape(const char **at, int *rank, int64_t shape[ACLOP_MAX_RANK]);
 
 #endif

@@ -1,147 +1,172 @@
-/* Reading a file whose size is known before anything is allocated. */
-#include "io/stream.h"
+#include "io/input.h"
 
-#include "base/error.h"
-#include "tensor/layout.h"
-#include "tensor/storage.h"
+#include "base/integers.h"
+#include "platform/file_system.h"
 
-#include <aclop/view.h>
+#include <inttypes.h>
+#include <stdlib.h>
 
-#include <errno.h>
+enum { CHUNK_BYTES = 1 << 20 };
+static const int64_t longest_stream = INT64_C(16) << 30;
 
-enum {
-    SWAP_BYTES = 256 << 10, /* small enough to be still in the cache when its bytes are swapped */
-    SLAB_BYTES = 4 << 20    /* wide enough for a transposed slab to fill whole cache lines */
-};
-
-static aclop_status measure(aclop_input *input) {
-    /* Seeking comes first, so that a pipe or a terminal is refused without waiting on it. */
-    const long size = fseek(input->stream, 0, SEEK_END) == 0 ? ftell(input->stream) : -1;
-    if (fseek(input->stream, 0, SEEK_SET) != 0) {
-        return aclop_fail_errno("tell its size, so it is not a regular file");
+static aclop_status receive_chunk(aclop_input *input) {
+    const size_t count = input->chunk_count;
+    if ((count & (count - 1)) == 0) { /* the list is full at each power of two */
+        char **longer = realloc(input->chunks, (count ? 2 * count : 1) * sizeof *longer);
+        if (!longer) {
+            return aclop_fail_memory("the stream");
+        }
+        input->chunks = longer;
     }
-    const size_t head_size = fread(input->head, 1, sizeof input->head, input->stream);
-    if (ferror(input->stream)) {
-        return aclop_fail_errno("read");
+    char *chunk = malloc(CHUNK_BYTES);
+    if (!chunk) {
+        return aclop_fail_memory("the stream");
     }
-    if (size < (long)head_size || fseek(input->stream, 0, SEEK_SET) != 0) {
-        return ACLOP_FAIL(ACLOP_ERR_IO, "cannot tell its size, so it is not a regular file");
+    input->chunks[input->chunk_count++] = chunk;
+    const size_t got = fread(chunk, 1, CHUNK_BYTES, input->stream);
+    input->size += (int64_t)got;
+    input->more = got == CHUNK_BYTES;
+    return ferror(input->stream) ? aclop_fail_errno("read") : ACLOP_OK;
+}
+
+aclop_status aclop_input_drain(aclop_input *input, int64_t enough) {
+    while (input->more && input->size <= enough) {
+        if (input->device && input->size > 0 && enough == INT64_MAX) {
+            return ACLOP_FAIL(ACLOP_ERR_IO,
+                              "cannot tell its size: it is a device, and may not end");
+        }
+        if (input->size > longest_stream) {
+            return ACLOP_FAIL(ACLOP_ERR_IO, "the limit for a stream is 16 GiB; save it to a file");
+        }
+        ACLOP_TRY(receive_chunk(input));
     }
-    input->remaining = size;
     return ACLOP_OK;
 }
 
 aclop_status aclop_input_open(const char *path, aclop_input *input) {
-    errno = 0;
-    *input = (aclop_input){.stream = fopen(path, "rb")};
+    *input = (aclop_input){.stream = path ? aclop_open_to_read(path) : aclop_binary_stdin()};
     if (!input->stream) {
         return aclop_fail_errno("open");
     }
-    const aclop_status status = measure(input);
-    if (status != ACLOP_OK) {
-        aclop_input_close(input);
+    if (feof(input->stream)) {
+        return ACLOP_FAIL(ACLOP_ERR_IO, "standard input has already been read to its end");
     }
-    return status;
+    const int64_t size = aclop_file_size(input->stream);
+    input->more = size <= 0;
+    input->device = size == 0;
+    input->size = aclop_max(size, 0);
+    ACLOP_TRY(aclop_input_drain(input, 0));
+    const aclop_extent head = {0, aclop_min(input->size, ACLOP_HEAD_BYTES)};
+    return aclop_input_read(input, head, "its start", input->head);
 }
 
 void aclop_input_close(aclop_input *input) {
-    (void)fclose(input->stream);
+    if (input->stream && input->stream != stdin) {
+        (void)fclose(input->stream);
+    } else if (input->stream && !input->chunks && aclop_seek(stdin, input->size)) {
+        (void)getc(stdin); /* a file on standard input is used up, as a pipe would be */
+    }
+    for (size_t i = 0; input->chunks && i < input->chunk_count; i++) {
+        free(input->chunks[i]);
+    }
+    free(input->chunks);
+    free(input->checksum);
 }
 
-aclop_status aclop_input_read(aclop_input *input, void *bytes, size_t size) {
-    const size_t got = fread(bytes, 1, size, input->stream);
+static aclop_status require_bytes(const aclop_input *input, aclop_extent extent, const char *what) {
+    if (extent.offset < 0 || extent.size < 0 || extent.size > input->size - extent.offset) {
+        return ACLOP_FAIL(ACLOP_ERR_IO,
+                          "truncated: %s needs %" PRIu64 " bytes from offset %" PRIu64
+                          ", but the file has %" PRId64,
+                          what, (uint64_t)extent.size, (uint64_t)extent.offset, input->size);
+    }
+    return ACLOP_OK;
+}
+
+static void read_chunks(const aclop_input *input, aclop_extent extent, char *bytes) {
+    for (int64_t done = 0, length; done < extent.size; done += length) {
+        const int64_t at = extent.offset + done;
+        length = aclop_min(extent.size - done, CHUNK_BYTES - at % CHUNK_BYTES);
+        memcpy(bytes + done, input->chunks[at / CHUNK_BYTES] + at % CHUNK_BYTES, (size_t)length);
+    }
+}
+
+static aclop_status read_file(aclop_input *input, aclop_extent extent, void *bytes) {
+    if (extent.offset != input->position && !aclop_seek(input->stream, extent.offset)) {
+        return aclop_fail_errno("seek");
+    }
+    input->position = extent.offset + extent.size;
+    if (fread(bytes, 1, (size_t)extent.size, input->stream) == (size_t)extent.size) {
+        return ACLOP_OK;
+    }
     if (ferror(input->stream)) {
         return aclop_fail_errno("read");
     }
-    if (got != size) {
-        return ACLOP_FAIL(ACLOP_ERR_IO, "it ends before the size that it had when opened");
-    }
-    input->remaining -= (int64_t)size;
-    return ACLOP_OK;
+    return ACLOP_FAIL(ACLOP_ERR_IO, "it ends before the size that it had when opened");
 }
 
-aclop_status aclop_stored_size(const aclop_stored *stored, int64_t *bytes) {
-    aclop_tensor described;
-    int64_t count;
-    ACLOP_TRY(aclop_describe(stored->dtype, stored->rank, stored->shape, &described, &count));
-    *bytes = count * (int64_t)aclop_dtype_size(stored->dtype);
-    return ACLOP_OK;
+static aclop_status add_to_checksum(aclop_input *input, aclop_extent extent,
+                                    const unsigned char *bytes) {
+    aclop_extent *left = &input->unsummed;
+    const int64_t summed = left->offset - extent.offset;
+    const int64_t fresh = aclop_min(extent.size - summed, left->size);
+    if (summed < 0 || fresh <= 0) {
+        return ACLOP_OK;
+    }
+    aclop_checksum_add(input->checksum, bytes + summed, (size_t)fresh);
+    *left = (aclop_extent){left->offset + fresh, left->size - fresh};
+    return left->size > 0 || input->checksum->value == input->wanted_checksum
+               ? ACLOP_OK
+               : ACLOP_FAIL(ACLOP_ERR_IO, "damaged: the array does not match its checksum");
 }
 
-static aclop_status read_elements(aclop_input *input, const aclop_stored *stored, void *elements,
-                                  size_t bytes) {
-    const size_t size = aclop_dtype_size(stored->dtype);
-    const size_t step = stored->big_endian == aclop_host_is_big_endian() ? bytes : SWAP_BYTES;
-    for (size_t done = 0; done < bytes; done += step) {
-        char *piece = (char *)elements + done;
-        const size_t piece_bytes = bytes - done < step ? bytes - done : step;
-        ACLOP_TRY(aclop_input_read(input, piece, piece_bytes));
-        aclop_reorder_bytes(piece, size, piece_bytes / size, stored->big_endian);
-    }
-    return ACLOP_OK;
-}
-
-/* The largest box of at most `room` elements that starts at a row-major position of the tensor.
- * Taken one after another from position 0, the boxes cover the tensor in order. */
-static aclop_tensor slab_at(const aclop_tensor *tensor, int64_t position, int64_t room) {
-    int64_t coordinate[ACLOP_MAX_RANK];
-    aclop_coordinate_at(tensor, position, coordinate);
-    aclop_tensor slab = *tensor;
-    slab.data = aclop_address_of(tensor, coordinate);
-    for (int axis = tensor->rank - 1; axis >= 0; axis--) {
-        const int64_t left = tensor->shape[axis] - coordinate[axis];
-        slab.shape[axis] = aclop_min(left, room);
-        room = slab.shape[axis] == tensor->shape[axis] ? room / slab.shape[axis] : 1;
-    }
-    return slab;
-}
-
-/* A column-major file is the row-major file of the tensor with its axes reversed. Filling that
- * view a slab at a time transposes it without a second copy of the whole. */
-static aclop_status read_slabs(aclop_input *input, const aclop_stored *stored,
-                               const aclop_tensor *buffer, const aclop_tensor *tensor) {
-    int64_t order[ACLOP_MAX_RANK] = {0};
-    for (int axis = 0; axis < tensor->rank; axis++) {
-        order[axis] = tensor->rank - 1 - axis;
-    }
-    aclop_tensor reversed;
-    ACLOP_TRY(aclop_permute(tensor, order, &reversed));
-    const size_t size = aclop_dtype_size(tensor->dtype);
-    for (int64_t position = 0; input->remaining > 0;) {
-        aclop_tensor slab = slab_at(&reversed, position, buffer->shape[0]);
-        const int64_t count = aclop_tensor_count(&slab);
-        aclop_tensor dense;
-        ACLOP_TRY(aclop_tensor_wrap(buffer->data, slab.dtype, slab.rank, slab.shape, NULL, &dense));
-        ACLOP_TRY(read_elements(input, stored, dense.data, (size_t)count * size));
-        ACLOP_TRY(aclop_copy(&dense, &slab));
-        position += count;
-    }
-    return ACLOP_OK;
-}
-
-static aclop_status fill(aclop_input *input, const aclop_stored *stored,
-                         const aclop_tensor *tensor) {
-    if (!stored->column_major || input->remaining == 0) {
-        return read_elements(input, stored, tensor->data, (size_t)input->remaining);
-    }
-    const int64_t room =
-        aclop_min(input->remaining, SLAB_BYTES) / (int64_t)aclop_dtype_size(stored->dtype);
-    aclop_tensor buffer;
-    ACLOP_TRY(aclop_tensor_allocate(stored->dtype, 1, &room, &buffer));
-    const aclop_status status = read_slabs(input, stored, &buffer, tensor);
-    aclop_tensor_free(&buffer);
-    return status;
-}
-
-aclop_status aclop_input_read_tensor(aclop_input *input, const aclop_stored *stored,
-                                     aclop_tensor *result) {
-    aclop_tensor tensor;
-    ACLOP_TRY(aclop_tensor_allocate(stored->dtype, stored->rank, stored->shape, &tensor));
-    const aclop_status status = fill(input, stored, &tensor);
-    if (status == ACLOP_OK) {
-        *result = tensor;
+aclop_status aclop_input_read(aclop_input *input, aclop_extent extent, const char *what,
+                              void *bytes) {
+    ACLOP_TRY(require_bytes(input, extent, what));
+    if (input->chunks) {
+        read_chunks(input, extent, bytes);
     } else {
-        aclop_tensor_free(&tensor);
+        ACLOP_TRY(read_file(input, extent, bytes));
     }
-    return status;
+    return add_to_checksum(input, extent, bytes);
+}
+
+aclop_status aclop_input_read_text(aclop_input *input, aclop_extent extent, const char *what,
+                                   char **text) {
+    if ((uint64_t)extent.size > ACLOP_LONGEST_INDEX) {
+        return ACLOP_FAIL(ACLOP_ERR_IO, "%s claims %" PRIu64 " bytes; the limit is 100 MB", what,
+                          (uint64_t)extent.size);
+    }
+    ACLOP_TRY(require_bytes(input, extent, what));
+    char *bytes = malloc((size_t)extent.size + 1);
+    if (!bytes) {
+        return aclop_fail_memory(what);
+    }
+    bytes[extent.size] = '\0';
+    const aclop_status status = aclop_input_read(input, extent, what, bytes);
+    if (status != ACLOP_OK) {
+        free(bytes);
+        return status;
+    }
+    *text = bytes;
+    return ACLOP_OK;
+}
+
+void aclop_input_forget(aclop_input *input, int64_t offset) {
+    if (input->chunks && offset >= CHUNK_BYTES) {
+        char **chunk = &input->chunks[offset / CHUNK_BYTES - 1];
+        free(*chunk);
+        *chunk = NULL;
+    }
+}
+
+aclop_status aclop_input_expect_checksum(aclop_input *input, aclop_extent extent, uint32_t wanted) {
+    input->checksum = malloc(sizeof *input->checksum);
+    if (!input->checksum) {
+        return aclop_fail_memory("a checksum");
+    }
+    aclop_checksum_begin(input->checksum);
+    input->unsummed = extent;
+    input->wanted_checksum = wanted;
+    return ACLOP_OK;
 }

@@ -1,138 +1,127 @@
-/* NumPy's .npy: a signature, a version, the header's length, the header, then the elements. */
+/* NumPy's files. A .npy has one or more arrays, each a header and then its elements. A .npz is a
+ * zip archive of such files. */
 #include "io/formats.h"
 
-#include "base/error.h"
 #include "io/npy_header.h"
 #include "numeric/text.h"
 #include "tensor/layout.h"
 
-#include <aclop/file.h>
-
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
-static const unsigned char signature[] = {0x93, 'N', 'U', 'M', 'P', 'Y'};
+enum { LONGEST_START = ACLOP_NPY_LENGTH_AT + 4, LONGEST_HEADER = 1 << 20 };
 
-enum {
-    VERSION_AT = sizeof signature,
-    LENGTH_AT = VERSION_AT + 2,
-    VERSION_1_HEADER_AT = LENGTH_AT + 2,
-    LATER_HEADER_AT = LENGTH_AT + 4,
-    LONGEST_HEADER = 1 << 20
-};
-
-bool aclop_is_npy(const aclop_input *input) {
-    return memcmp(input->head, signature, sizeof signature) == 0;
-}
-
-bool aclop_is_zip(const aclop_input *input) {
-    return memcmp(input->head, "PK\3\4", 4) == 0;
-}
-
-static aclop_status check_signature(const aclop_input *input) {
-    if (input->remaining == 0) {
-        return ACLOP_FAIL(ACLOP_ERR_IO, "not a .npy file: it is empty");
+/* Takes bytes off the front of what is left. */
+static aclop_status take_header_bytes(aclop_extent *left, int64_t size) {
+    if (size > left->size) {
+        return ACLOP_FAIL(ACLOP_ERR_IO,
+                          "truncated: the header needs %" PRId64 " more bytes than there are",
+                          size - left->size);
     }
-    if (aclop_is_zip(input)) {
-        return ACLOP_FAIL(ACLOP_ERR_IO, "not a .npy file but a zip archive, such as .npz or "
-                                        "PyTorch's .pt; save one array with numpy.save");
+    *left = (aclop_extent){left->offset + size, left->size - size};
+    return ACLOP_OK;
+}
+
+static aclop_status peek(aclop_input *input, aclop_extent left, char start[LONGEST_START]) {
+    memset(start, 0, LONGEST_START);
+    left.size = aclop_min(left.size, LONGEST_START);
+    return aclop_input_read(input, left, "the header", start);
+}
+
+static bool is_signed(const char *start) {
+    return memcmp(start, ACLOP_NPY_SIGNATURE, ACLOP_NPY_VERSION_AT) == 0;
+}
+
+static aclop_status take_start(aclop_input *input, aclop_extent *left, int64_t *length) {
+    char start[LONGEST_START];
+    ACLOP_TRY(peek(input, *left, start));
+    if (!is_signed(start)) {
+        return ACLOP_FAIL(ACLOP_ERR_IO, "not a .npy file: it lacks the NUMPY signature");
     }
-    return aclop_is_npy(input)
-               ? ACLOP_OK
-               : ACLOP_FAIL(ACLOP_ERR_IO, "not a .npy file: it lacks the NUMPY signature");
-}
-
-static aclop_status require_header_bytes(const aclop_input *input, size_t size) {
-    return input->remaining >= (int64_t)size
-               ? ACLOP_OK
-               : ACLOP_FAIL(ACLOP_ERR_IO,
-                            "truncated: the header needs %" PRId64 " more bytes than there are",
-                            (int64_t)size - input->remaining);
-}
-
-static aclop_status read_header_length(aclop_input *input, size_t *length) {
-    ACLOP_TRY(check_signature(input));
-    ACLOP_TRY(require_header_bytes(input, LATER_HEADER_AT));
-    const int major = input->head[VERSION_AT];
-    const int minor = input->head[VERSION_AT + 1];
+    ACLOP_TRY(take_header_bytes(left, ACLOP_NPY_LENGTH_AT));
+    const int major = (unsigned char)start[ACLOP_NPY_VERSION_AT];
+    const int minor = (unsigned char)start[ACLOP_NPY_VERSION_AT + 1];
     if (major < 1 || major > 3 || minor != 0) {
         return ACLOP_FAIL(ACLOP_ERR_IO, ".npy version %d.%d is not 1.0, 2.0 or 3.0", major, minor);
     }
-    unsigned char start[LATER_HEADER_AT] = {0};
-    ACLOP_TRY(aclop_input_read(input, start, major == 1 ? VERSION_1_HEADER_AT : LATER_HEADER_AT));
-    uint32_t claimed = 0;
-    for (int i = LATER_HEADER_AT - 1; i >= LENGTH_AT; i--) {
-        claimed = claimed << 8 | start[i];
+    const int size = major == 1 ? 2 : 4;
+    *length = (int64_t)aclop_little_endian(start + ACLOP_NPY_LENGTH_AT, size);
+    if (*length > LONGEST_HEADER) {
+        return ACLOP_FAIL(ACLOP_ERR_IO, "the header claims %" PRId64 " bytes; the limit is 1 MiB",
+                          *length);
     }
-    if (claimed > LONGEST_HEADER) {
-        return ACLOP_FAIL(ACLOP_ERR_IO, "the header claims %" PRIu32 " bytes; the limit is 1 MiB",
-                          claimed);
-    }
-    *length = claimed;
-    return require_header_bytes(input, claimed);
+    return take_header_bytes(left, size);
 }
 
-static aclop_status read_header(aclop_input *input, aclop_stored *stored) {
-    size_t length;
-    ACLOP_TRY(read_header_length(input, &length));
-    char *text = calloc(length + 1, 1);
-    if (!text) {
-        return ACLOP_FAIL(ACLOP_ERR_MEMORY, "out of memory for the header");
-    }
-    aclop_status status = aclop_input_read(input, text, length);
-    if (status == ACLOP_OK) {
-        status = aclop_npy_parse_header(text, length, stored);
-    }
+static aclop_status take_header(aclop_input *input, aclop_extent *left, aclop_npy_header *header) {
+    int64_t length = 0;
+    ACLOP_TRY(take_start(input, left, &length));
+    const aclop_extent where = {left->offset, length};
+    ACLOP_TRY(take_header_bytes(left, length));
+    char *text = NULL;
+    ACLOP_TRY(aclop_input_read_text(input, where, "the header", &text));
+    const aclop_status status = aclop_npy_parse_header(text, (size_t)length, header);
     free(text);
     return status;
 }
 
-aclop_status aclop_read_npy(aclop_input *input, aclop_tensor *result) {
-    aclop_stored stored = {0};
-    ACLOP_TRY(read_header(input, &stored));
-    int64_t bytes;
-    if (aclop_stored_size(&stored, &bytes) != ACLOP_OK) {
+/* Whatever follows an array must be another, or else its header is wrong. */
+static aclop_status take_array(aclop_input *input, aclop_extent *left, aclop_stored *stored) {
+    aclop_npy_header header = {0};
+    ACLOP_TRY(take_header(input, left, &header));
+    int64_t bytes = 0;
+    if (aclop_store_dense(header.dtype, header.rank, header.shape, left->offset, stored, &bytes) !=
+        ACLOP_OK) {
         return ACLOP_ERR_IO;
     }
-    /* Bytes left over are refused too: they mean a wrong header, or a second array. */
-    if (bytes != input->remaining) {
+    char next[LONGEST_START] = "";
+    if (bytes < left->size) {
+        ACLOP_TRY(peek(input, (aclop_extent){left->offset + bytes, left->size - bytes}, next));
+    }
+    if (bytes != left->size && !is_signed(next)) {
         return ACLOP_FAIL(
             ACLOP_ERR_IO, "%s: %s %s needs %" PRId64 " bytes, but %" PRId64 " follow the header",
-            bytes > input->remaining ? "truncated" : "oversized", aclop_dtype_name(stored.dtype),
-            aclop_list_text(stored.rank, stored.shape).chars, bytes, input->remaining);
+            bytes > left->size ? "truncated" : "oversized", aclop_dtype_name(header.dtype),
+            aclop_shape_text(&stored->view).chars, bytes, left->size);
     }
-    return aclop_input_read_tensor(input, &stored, result);
+    *left = (aclop_extent){left->offset + bytes, left->size - bytes};
+    stored->big_endian = header.big_endian;
+    for (int64_t axis = 0, stride = 1; header.column_major && axis < header.rank; axis++) {
+        stored->view.strides[axis] = stride;
+        stride *= header.shape[axis];
+    }
+    return ACLOP_OK;
 }
 
-static aclop_status load_npy(const char *path, aclop_tensor *result) {
-    ACLOP_TRY(aclop_require(path, "path"));
-    ACLOP_TRY(aclop_require(result, "result"));
-    aclop_input input;
-    ACLOP_TRY(aclop_blame_file(path, aclop_input_open(path, &input)));
-    const aclop_status status = aclop_read_npy(&input, result);
-    aclop_input_close(&input);
-    return aclop_blame_file(path, status);
+aclop_status aclop_locate_in_npy(aclop_input *input, aclop_choice *choice, aclop_stored *stored) {
+    aclop_extent left = {0, input->size};
+    while (left.size > 0 && !aclop_offers_are_over_limit(choice)) {
+        aclop_stored array;
+        ACLOP_TRY(take_array(input, &left, &array));
+        char name[24];
+        (void)snprintf(name, sizeof name, "%" PRId64, choice->offered);
+        if (aclop_offer(choice, aclop_span_of(name))) {
+            *stored = array;
+        }
+    }
+    return aclop_conclude_choice(choice);
 }
 
-aclop_status aclop_load_npy(const char *path, aclop_tensor *result) {
-    return aclop_finish(__func__, load_npy(path, result));
-}
-
-static aclop_status save_npy(const char *path, const aclop_tensor *tensor) {
-    aclop_footprint footprint;
-    ACLOP_TRY(aclop_require(path, "path"));
-    ACLOP_TRY(aclop_check_tensor(tensor, "tensor", &footprint));
-    unsigned char start[VERSION_1_HEADER_AT + ACLOP_NPY_HEADER_ROOM] = {[VERSION_AT] = 1};
-    memcpy(start, signature, sizeof signature);
-    const size_t length =
-        aclop_npy_format_header(tensor, VERSION_1_HEADER_AT, (char *)start + VERSION_1_HEADER_AT);
-    start[LENGTH_AT] = (unsigned char)(length & 0xFF);
-    start[LENGTH_AT + 1] = (unsigned char)(length >> 8);
-    return aclop_blame_file(path,
-                            aclop_write_file(path, start, VERSION_1_HEADER_AT + length, tensor));
-}
-
-aclop_status aclop_save_npy(const char *path, const aclop_tensor *tensor) {
-    return aclop_finish(__func__, save_npy(path, tensor));
+aclop_status aclop_locate_in_npz(const aclop_zip *zip, aclop_choice *choice, aclop_stored *stored) {
+    aclop_zip_entry chosen = {0};
+    for (aclop_zip_entry entry = {0}; aclop_zip_next(zip, &entry);) {
+        aclop_span name = entry.name;
+        if (aclop_cut_ending(&name, ".npy") && aclop_offer(choice, name)) {
+            chosen = entry;
+        }
+    }
+    ACLOP_TRY(aclop_conclude_choice(choice));
+    aclop_extent left;
+    ACLOP_TRY(aclop_zip_contents(zip, &chosen,
+                                 "save it again with numpy.savez, not savez_compressed", &left));
+    ACLOP_TRY(aclop_input_expect_checksum(zip->input, left, chosen.checksum));
+    ACLOP_TRY(take_array(zip->input, &left, stored));
+    return left.size == 0 ? ACLOP_OK
+                          : ACLOP_FAIL(ACLOP_ERR_IO, "'%s' holds more than one array",
+                                       aclop_show(chosen.name).chars);
 }

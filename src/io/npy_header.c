@@ -13,11 +13,32 @@ enum {
     LONGEST_STRING = 31
 };
 
-static const char *const type_codes[] = {
-    [ACLOP_BOOL] = "b1", [ACLOP_U8] = "u1",  [ACLOP_I8] = "i1",   [ACLOP_U16] = "u2",
-    [ACLOP_I16] = "i2",  [ACLOP_U32] = "u4", [ACLOP_I32] = "i4",  [ACLOP_U64] = "u8",
-    [ACLOP_I64] = "i8",  [ACLOP_F16] = "f2", [ACLOP_BF16] = "V2", [ACLOP_F32] = "f4",
-    [ACLOP_F64] = "f8"};
+/* NumPy's spellings of each type, the one that it writes first. They are not aclop's: 'i8' has
+ * eight bytes and 'float' is f64. Those that follow C's long are read as on 64-bit Linux. */
+static const char *const spellings[ACLOP_DTYPE_COUNT] = {
+    [ACLOP_BOOL] = "b1 ? bool bool_",
+    [ACLOP_U8] = "u1 B uint8 ubyte",
+    [ACLOP_I8] = "i1 b int8 byte",
+    [ACLOP_U16] = "u2 H uint16 ushort",
+    [ACLOP_I16] = "i2 h int16 short",
+    [ACLOP_U32] = "u4 I uint32 uintc",
+    [ACLOP_I32] = "i4 i int32 intc",
+    [ACLOP_U64] = "u8 Q L P N uint64 ulonglong ulong uint uintp",
+    [ACLOP_I64] = "i8 q l p n int64 longlong long int int_ intp",
+    [ACLOP_F16] = "f2 e float16 half",
+    [ACLOP_BF16] = "V2 bfloat16",
+    [ACLOP_F32] = "f4 f float32 single",
+    [ACLOP_F64] = "f8 d float64 double float"};
+
+static bool is_among(const char *word, const char *words) {
+    for (size_t length; *words; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (aclop_span_is((aclop_span){words, length}, word)) {
+            return true;
+        }
+    }
+    return false;
+}
 
 static aclop_status malformed(const char *expected) {
     return ACLOP_FAIL(ACLOP_ERR_IO, "malformed .npy header: expected %s", expected);
@@ -58,7 +79,7 @@ static const char *unsupported_kind(char code) {
     }
 }
 
-static aclop_status take_descr(const char **at, aclop_stored *stored) {
+static aclop_status take_descr(const char **at, aclop_npy_header *header) {
     if (aclop_take(at, "[")) {
         return ACLOP_FAIL(ACLOP_ERR_TYPE, "structured arrays are not supported");
     }
@@ -68,10 +89,10 @@ static aclop_status take_descr(const char **at, aclop_stored *stored) {
     }
     const char *code = descr + strspn(descr, "<>|=");
     /* '|V2' has no byte order, and bf16 comes from little-endian machines. */
-    stored->big_endian = descr[0] == '>';
+    header->big_endian = descr[0] == '>';
     for (int dtype = 0; dtype < ACLOP_DTYPE_COUNT && code <= descr + 1; dtype++) {
-        if (strcmp(code, type_codes[dtype]) == 0) {
-            stored->dtype = (aclop_dtype)dtype;
+        if (is_among(code, spellings[dtype])) {
+            header->dtype = (aclop_dtype)dtype;
             return ACLOP_OK;
         }
     }
@@ -79,29 +100,29 @@ static aclop_status take_descr(const char **at, aclop_stored *stored) {
                       descr);
 }
 
-static aclop_status take_fortran_order(const char **at, aclop_stored *stored) {
-    stored->column_major = aclop_take(at, "True");
-    return stored->column_major || aclop_take(at, "False")
+static aclop_status take_fortran_order(const char **at, aclop_npy_header *header) {
+    header->column_major = aclop_take(at, "True");
+    return header->column_major || aclop_take(at, "False")
                ? ACLOP_OK
                : malformed("True or False for fortran_order");
 }
 
-static aclop_status take_shape(const char **at, aclop_stored *stored) {
+static aclop_status take_shape(const char **at, aclop_npy_header *header) {
     aclop_skip_spaces(at);
     if (**at != '(') {
         return malformed("a tuple for shape");
     }
-    return aclop_take_shape(at, &stored->rank, stored->shape) == ACLOP_OK ? ACLOP_OK : ACLOP_ERR_IO;
+    return aclop_take_shape(at, &header->rank, header->shape) == ACLOP_OK ? ACLOP_OK : ACLOP_ERR_IO;
 }
 
 static const struct {
     const char *key;
-    aclop_status (*take_value)(const char **at, aclop_stored *stored);
+    aclop_status (*take_value)(const char **at, aclop_npy_header *header);
 } entries[] = {{"descr", take_descr}, {"fortran_order", take_fortran_order}, {"shape", take_shape}};
 
 enum { ENTRY_COUNT = sizeof entries / sizeof *entries };
 
-static aclop_status take_entry(const char **at, bool seen[ENTRY_COUNT], aclop_stored *stored) {
+static aclop_status take_entry(const char **at, bool seen[ENTRY_COUNT], aclop_npy_header *header) {
     char key[LONGEST_STRING + 1];
     if (!take_string(at, key) || !aclop_take(at, ":")) {
         return malformed("a quoted key and ':'");
@@ -109,20 +130,20 @@ static aclop_status take_entry(const char **at, bool seen[ENTRY_COUNT], aclop_st
     for (int i = 0; i < ENTRY_COUNT; i++) {
         if (!seen[i] && strcmp(key, entries[i].key) == 0) {
             seen[i] = true;
-            return entries[i].take_value(at, stored);
+            return entries[i].take_value(at, header);
         }
     }
     return ACLOP_FAIL(ACLOP_ERR_IO, "malformed .npy header: unknown or repeated key '%s'", key);
 }
 
-aclop_status aclop_npy_parse_header(const char *text, size_t length, aclop_stored *stored) {
+aclop_status aclop_npy_parse_header(const char *text, size_t length, aclop_npy_header *header) {
     const char *at = text;
     if (!aclop_take(&at, "{")) {
         return malformed("'{'");
     }
     bool seen[ENTRY_COUNT] = {false};
     for (bool separated = true; !aclop_take(&at, "}"); separated = aclop_take(&at, ",")) {
-        ACLOP_TRY(separated ? take_entry(&at, seen, stored) : malformed("',' or '}'"));
+        ACLOP_TRY(separated ? take_entry(&at, seen, header) : malformed("',' or '}'"));
     }
     for (int i = 0; i < ENTRY_COUNT; i++) {
         if (!seen[i]) {
@@ -133,11 +154,12 @@ aclop_status aclop_npy_parse_header(const char *text, size_t length, aclop_store
     return at == text + length ? ACLOP_OK : malformed("only spaces after '}'");
 }
 
-size_t aclop_npy_format_header(const aclop_tensor *tensor, size_t offset,
-                               char text[ACLOP_NPY_HEADER_ROOM]) {
+size_t aclop_npy_format_header(const aclop_tensor *tensor, char start[ACLOP_NPY_HEADER_ROOM]) {
+    const size_t offset = ACLOP_NPY_LENGTH_AT + 2;
+    char *text = start + offset;
     const char order = aclop_dtype_size(tensor->dtype) == 1 ? '|' : '<';
-    char *end = text + sprintf(text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (", order,
-                               type_codes[tensor->dtype]);
+    char *end = text + sprintf(text, "{'descr': '%c%.2s', 'fortran_order': False, 'shape': (",
+                               order, spellings[tensor->dtype]);
     int spare = 0;
     for (int axis = 0; axis < tensor->rank; axis++) {
         const int written = sprintf(end, "%s%" PRId64, axis ? ", " : "", tensor->shape[axis]);
@@ -151,5 +173,8 @@ size_t aclop_npy_format_header(const aclop_tensor *tensor, size_t offset,
     const size_t length = (unpadded / ALIGNMENT + 1) * ALIGNMENT - offset;
     memset(end, ' ', length - used - 1);
     text[length - 1] = '\n';
-    return length;
+    memcpy(start, ACLOP_NPY_SIGNATURE "\1", ACLOP_NPY_LENGTH_AT); /* version 1.0 */
+    start[ACLOP_NPY_LENGTH_AT] = (char)(length & 0xFF);
+    start[ACLOP_NPY_LENGTH_AT + 1] = (char)(length >> 8);
+    return offset + length;
 }

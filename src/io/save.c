@@ -1,161 +1,56 @@
-/* Writing a file so that a failure loses nothing. */
-#include "io/stream.h"
+/* The public calls that save, which pick the format. */
+#include <aclop/file.h>
 
-#include "base/error.h"
-#include "iterate/cursor.h"
-#include "numeric/dtype.h"
-#include "platform/file_system.h"
+#include "io/npy_header.h"
+#include "io/output.h"
+#include "io/source.h"
+#include "io/stream.h"
 #include "tensor/layout.h"
 
-#include <errno.h>
-#include <stdlib.h>
-#include <string.h>
-
-enum { PIECE_BYTES = 256 << 10, WORTH_RESERVING = 1 << 20, TEMPORARY_NAMES = 100000 };
-
-typedef struct contents {
-    const void *header;
-    size_t header_size;
-    const aclop_tensor *tensor;
-    void *buffer; /* PIECE_BYTES, or NULL if the elements can be written as they lie */
-} contents;
-
-static aclop_status out_of_memory(size_t bytes) {
-    return ACLOP_FAIL(ACLOP_ERR_MEMORY, "out of memory allocating %d bytes", (int)bytes);
+static aclop_status save_as(bool npy, const char *path, const aclop_tensor *tensor, bool guarded) {
+    aclop_footprint footprint;
+    ACLOP_TRY(aclop_require(path, "path"));
+    ACLOP_TRY(aclop_check_tensor(tensor, "tensor", &footprint));
+    char header[ACLOP_NPY_HEADER_ROOM];
+    const aclop_output output = {header, npy ? aclop_npy_format_header(tensor, header) : 0, tensor,
+                                 guarded};
+    return aclop_blame_file(path, aclop_write_output(path, &output));
 }
 
-static bool write_bytes(FILE *stream, const void *bytes, size_t size) {
-    return size == 0 || fwrite(bytes, 1, size, stream) == size;
+/* Refuses the names under which a raw file would be taken for something else. */
+static aclop_status check_name(const char *path) {
+    if (strcmp(path, "-") == 0) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM,
+                          "not a name to save under; use /dev/stdout for raw elements, or ./-");
+    }
+    const char *rest = NULL;
+    const aclop_format format = aclop_format_of_ending(path, &rest);
+    if (format != ACLOP_NO_FORMAT && *rest) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM, "a name to save under takes no '%.100s'", rest);
+    }
+    return format > ACLOP_NPY ? ACLOP_FAIL(ACLOP_ERR_PARAM, "that format is only read; save as "
+                                                            ".npy, or raw under another ending")
+                              : ACLOP_OK;
 }
 
-static bool write_elements(FILE *stream, const aclop_tensor *tensor, void *buffer) {
-    const size_t size = aclop_dtype_size(tensor->dtype);
-    const int64_t count = aclop_tensor_count(tensor);
-    if (!buffer) {
-        return write_bytes(stream, tensor->data, (size_t)count * size);
-    }
-    const int64_t step = PIECE_BYTES / (int64_t)size;
-    for (int64_t first = 0; first < count; first += step) {
-        const int64_t length = aclop_min(step, count - first);
-        const void *piece = aclop_read_elements(tensor, first, length, tensor->dtype, buffer);
-        if (piece != buffer) {
-            memcpy(buffer, piece, (size_t)length * size);
-        }
-        aclop_reorder_bytes(buffer, size, (size_t)length, false);
-        if (!write_bytes(stream, buffer, (size_t)length * size)) {
-            return false;
-        }
-    }
-    return true;
+static aclop_status save(const char *path, const aclop_tensor *tensor, bool guarded) {
+    ACLOP_TRY(aclop_require(path, "path"));
+    ACLOP_TRY(aclop_blame_file(path, check_name(path)));
+    return save_as(aclop_file_format_of(path) == ACLOP_FILE_NPY, path, tensor, guarded);
 }
 
-static aclop_status write_and_close(FILE *stream, const contents *file) {
-    const int64_t bytes = aclop_tensor_count(file->tensor) * aclop_size_of(file->tensor->dtype);
-    if (bytes >= WORTH_RESERVING) {
-        aclop_reserve_space(stream, bytes + (int64_t)file->header_size);
-    }
-    errno = 0;
-    if (!write_bytes(stream, file->header, file->header_size) ||
-        !write_elements(stream, file->tensor, file->buffer)) {
-        const aclop_status status = aclop_fail_errno("write");
-        (void)fclose(stream);
-        return status;
-    }
-    return fclose(stream) == 0 ? ACLOP_OK : aclop_fail_errno("write");
+aclop_status aclop_save(const char *path, const aclop_tensor *tensor) {
+    return aclop_finish(__func__, save(path, tensor, false));
 }
 
-/* Creates a file in the folder of `beside`. Names that other writers hold, or that killed ones
- * left behind, are passed over. */
-static FILE *create_temporary(const char *beside, char *name, size_t name_size) {
-    size_t folder = strlen(beside);
-    while (folder > 0 && beside[folder - 1] != '/' && beside[folder - 1] != '\\') {
-        folder--;
-    }
-    for (int attempt = 0; attempt < TEMPORARY_NAMES; attempt++) {
-        (void)snprintf(name, name_size, "%.*saclop-%d.tmp", (int)folder, beside, attempt);
-        FILE *stream = fopen(name, "wbx");
-        if (stream || errno != EEXIST) {
-            return stream;
-        }
-    }
-    return NULL;
+aclop_status aclop_save_guarded(const char *path, const aclop_tensor *tensor) {
+    return aclop_finish(__func__, save(path, tensor, true));
 }
 
-static aclop_status write_and_rename(const char *target, char *temporary, size_t temporary_size,
-                                     const contents *file) {
-    FILE *stream = create_temporary(target, temporary, temporary_size);
-    if (!stream) {
-        return aclop_fail_errno("create a temporary file beside it");
-    }
-    aclop_copy_permissions(target, temporary);
-    aclop_status status = write_and_close(stream, file);
-    if (status == ACLOP_OK && !aclop_rename_over(temporary, target)) {
-        status = aclop_fail_errno("replace it");
-    }
-    if (status != ACLOP_OK) {
-        (void)remove(temporary);
-    }
-    return status;
+aclop_status aclop_save_npy(const char *path, const aclop_tensor *tensor) {
+    return aclop_finish(__func__, save_as(true, path, tensor, false));
 }
 
-static aclop_status replace(const char *path, const contents *file) {
-    char *resolved = NULL;
-    if (!aclop_follow_links(path, &resolved)) {
-        return aclop_fail_errno("follow its path");
-    }
-    const char *target = resolved ? resolved : path;
-    const size_t temporary_size = strlen(target) + sizeof "aclop-99999.tmp";
-    char *temporary = malloc(temporary_size);
-    const aclop_status status = temporary
-                                    ? write_and_rename(target, temporary, temporary_size, file)
-                                    : out_of_memory(temporary_size);
-    free(temporary);
-    free(resolved);
-    return status;
-}
-
-/* Only a file that holds something is replaced. An empty file, a pipe or a device has nothing to
- * lose and is written directly, which also keeps a rename from ever landing on /dev/null. */
-static aclop_status write_existing(const char *path, const contents *file) {
-    FILE *stream = fopen(path, "ab");
-    if (!stream) {
-        return aclop_fail_errno("open for writing");
-    }
-    const bool seekable = fseek(stream, 0, SEEK_END) == 0;
-    if (seekable && ftell(stream) != 0) {
-        (void)fclose(stream);
-        return replace(path, file);
-    }
-    const aclop_status status = write_and_close(stream, file);
-    FILE *emptied = status != ACLOP_OK && seekable ? fopen(path, "wb") : NULL;
-    if (emptied) {
-        (void)fclose(emptied);
-    }
-    return status;
-}
-
-static aclop_status write_contents(const char *path, const contents *file) {
-    FILE *created = fopen(path, "wbx");
-    if (!created) {
-        return errno == EEXIST ? write_existing(path, file) : aclop_fail_errno("create");
-    }
-    const aclop_status status = write_and_close(created, file);
-    if (status != ACLOP_OK) {
-        (void)remove(path);
-    }
-    return status;
-}
-
-aclop_status aclop_write_file(const char *path, const void *header, size_t header_size,
-                              const aclop_tensor *tensor) {
-    contents file = {header, header_size, tensor, NULL};
-    if (aclop_host_is_big_endian() || !aclop_tensor_is_contiguous(tensor)) {
-        file.buffer = malloc(PIECE_BYTES);
-        if (!file.buffer) {
-            return out_of_memory(PIECE_BYTES);
-        }
-    }
-    const aclop_status status = write_contents(path, &file);
-    free(file.buffer);
-    return status;
+aclop_status aclop_save_raw(const char *path, const aclop_tensor *tensor) {
+    return aclop_finish(__func__, save_as(false, path, tensor, false));
 }

@@ -1,22 +1,72 @@
 #include "io/source.h"
 
-#include "base/error.h"
+#include "base/ascii.h"
+#include "base/integers.h"
 #include "base/scan.h"
-#include "numeric/text.h"
+#include "io/stream.h"
+#include "platform/file_system.h"
 
 #include <aclop/file.h>
 
-#include <string.h>
+static const char marks[] = "#:[";
+
+static const struct {
+    const char *text;
+    aclop_format format;
+} endings[] = {{".bin", ACLOP_RAW},
+               {".raw", ACLOP_RAW},
+               {".npy", ACLOP_NPY},
+               {".npz", ACLOP_ZIP},
+               {".pt", ACLOP_ZIP},
+               {".pth", ACLOP_ZIP},
+               {".safetensors", ACLOP_SAFETENSORS}};
+
+aclop_format aclop_format_of_ending(const char *text, const char **rest) {
+    aclop_format found = ACLOP_NO_FORMAT;
+    const char *name = text + aclop_folder_length(text);
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+        for (int i = 0; i < ACLOP_COUNT_OF(endings); i++) {
+            const char *after = aclop_after_prefix(dot, endings[i].text);
+            if (after && strchr(marks, *after)) {
+                found = endings[i].format;
+                *rest = after;
+            }
+        }
+    }
+    return found;
+}
 
 aclop_file_format aclop_file_format_of(const char *path) {
-    const char *ending = path ? strrchr(path, '.') : NULL;
-    if (!ending) {
-        return ACLOP_FILE_UNKNOWN;
+    const char *rest = "";
+    const aclop_format format = path ? aclop_format_of_ending(path, &rest) : ACLOP_NO_FORMAT;
+    return *rest                 ? ACLOP_FILE_UNKNOWN
+           : format == ACLOP_NPY ? ACLOP_FILE_NPY
+           : format == ACLOP_RAW ? ACLOP_FILE_RAW
+                                 : ACLOP_FILE_UNKNOWN;
+}
+
+void aclop_find_path(const char *text, char *path) {
+    const size_t length = strlen(text);
+    memcpy(path, text, length + 1);
+    if (!strpbrk(text, marks)) {
+        return;
     }
-    if (aclop_same_word(ending, ".bin") || aclop_same_word(ending, ".raw")) {
-        return ACLOP_FILE_RAW;
+    /* Only a tensor's name can hold a slash or end as a file's does. */
+    const char *rest = NULL;
+    const size_t folder = aclop_folder_length(text);
+    const size_t likely = aclop_format_of_ending(text, &rest) != ACLOP_NO_FORMAT
+                              ? (size_t)(rest - text)
+                              : folder + strcspn(text + folder, marks);
+    for (size_t end = length; end > 0; end--) {
+        if (text[end] == '#' || (end >= likely && strchr(marks, text[end]))) {
+            path[end] = '\0';
+            if (strcmp(path, "-") == 0 || aclop_path_exists(path)) {
+                return;
+            }
+        }
     }
-    return aclop_same_word(ending, ".npy") ? ACLOP_FILE_NPY : ACLOP_FILE_UNKNOWN;
+    memcpy(path, text, likely); /* for the message that it is missing */
+    path[likely] = '\0';
 }
 
 static aclop_status shape_from_text(const char *text, int *rank, int64_t shape[ACLOP_MAX_RANK]) {
@@ -31,8 +81,8 @@ static aclop_status shape_from_text(const char *text, int *rank, int64_t shape[A
     aclop_skip_spaces(&at);
     if (!taken || *at) {
         return ACLOP_FAIL(ACLOP_ERR_PARAM,
-                          "'%.200s' is not a shape of up to %d extents, such as 2x3, 7 or scalar",
-                          text, ACLOP_MAX_RANK);
+                          "'%s' is not a shape of up to %d extents, such as 2x3, 7 or scalar",
+                          aclop_show(aclop_span_of(text)).chars, ACLOP_MAX_RANK);
     }
     *rank = found;
     memcpy(shape, extents, (size_t)found * sizeof *extents);
@@ -43,48 +93,25 @@ aclop_status aclop_shape_from_text(const char *text, int *rank, int64_t shape[AC
     return aclop_finish(__func__, shape_from_text(text, rank, shape));
 }
 
-/* Ends text at its last colon and returns what followed. NULL if that colon is part of the path:
- * there is a folder after it, or the text ends as a file's name does. */
-static char *cut_field(char *text) {
-    char *colon = strrchr(text, ':');
-    if (!colon || strpbrk(colon, "/\\") || aclop_file_format_of(text) != ACLOP_FILE_UNKNOWN) {
-        return NULL;
-    }
-    *colon = '\0';
-    return colon + 1;
+/* Takes a colon and `length` more characters. A field too long to show is too long to be right. */
+static aclop_shown take_field(const char **at, size_t length) {
+    const aclop_span field = {*at + 1, length};
+    *at += 1 + length;
+    return aclop_show(field);
 }
 
-static void restore_field(char *field) {
-    if (field) {
-        field[-1] = ':';
+aclop_status aclop_parse_suffix(const char *text, aclop_suffix *suffix) {
+    *suffix = (aclop_suffix){.has_dtype = *text == ':'};
+    if (suffix->has_dtype) {
+        const aclop_shown dtype = take_field(&text, strcspn(text + 1, ":["));
+        ACLOP_TRY(aclop_dtype_from_name(dtype.chars, &suffix->dtype));
+        suffix->has_shape = *text == ':';
     }
-}
-
-static bool is_dtype(const char *field) {
-    aclop_dtype dtype;
-    return field && aclop_dtype_from_name(field, &dtype) == ACLOP_OK;
-}
-
-aclop_status aclop_split_source(char *text, aclop_source *source) {
-    *source = (aclop_source){0};
-    char *last = cut_field(text);
-    if (!last) {
-        return ACLOP_OK;
+    if (suffix->has_shape) {
+        const size_t opening = strspn(text + 1, " ["); /* a shape may be in brackets too */
+        const aclop_shown shape = take_field(&text, opening + strcspn(text + 1 + opening, "["));
+        ACLOP_TRY(shape_from_text(shape.chars, &suffix->rank, suffix->shape));
     }
-    char *before = cut_field(text);
-    /* After a known ending the fields can be nothing else, so a mistyped one is an error. After
-     * any other, they are fields only if a dtype is among them. */
-    const bool known_ending = aclop_file_format_of(text) != ACLOP_FILE_UNKNOWN;
-    if (before && (known_ending || is_dtype(before))) {
-        source->has_dtype = source->has_shape = true;
-        ACLOP_TRY(aclop_dtype_from_name(before, &source->dtype));
-        return shape_from_text(last, &source->rank, source->shape);
-    }
-    restore_field(before);
-    if (known_ending || is_dtype(last)) {
-        source->has_dtype = true;
-        return aclop_dtype_from_name(last, &source->dtype);
-    }
-    restore_field(last);
+    suffix->slices = text;
     return ACLOP_OK;
 }

@@ -1,4 +1,4 @@
-/* What both file formats share: an input of known size, a safe output, and byte order. */
+/* What reading and writing share: messages, paths and byte order. */
 #ifndef ACLOP_IO_STREAM_H
 #define ACLOP_IO_STREAM_H
 
@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Puts the path before the cause of a failure. The functions below leave that to their callers. */
+/* Puts the path before the cause of a failure. Only the public calls do that. */
 aclop_status aclop_blame_file(const char *path, aclop_status status);
 
 /* Fails with "cannot <action>" and errno's reason. */
@@ -20,38 +20,41 @@ static inline aclop_status aclop_fail_errno(const char *action) {
                       strerror(reason));
 }
 
+static inline aclop_status aclop_fail_memory(const char *purpose) {
+    return ACLOP_FAIL(ACLOP_ERR_MEMORY, "out of memory for %s", purpose);
+}
+
+/* Bytes that a file holds, such as a tensor's name. No NUL need follow them. */
+typedef struct aclop_span {
+    const char *chars;
+    size_t length;
+} aclop_span;
+
+static inline aclop_span aclop_span_of(const char *text) {
+    return (aclop_span){text, strlen(text)};
+}
+
+static inline bool aclop_span_is(aclop_span span, const char *text) {
+    return span.length == strlen(text) && memcmp(span.chars, text, span.length) == 0;
+}
+
+/* Takes the ending off the span, if it has that ending. */
+bool aclop_cut_ending(aclop_span *span, const char *ending);
+
+/* A span as it may stand in a message: cut short, and with no control characters. */
+typedef struct aclop_shown {
+    char chars[164];
+} aclop_shown;
+aclop_shown aclop_show(aclop_span span);
+
+/* The length of the path up to its last slash, that included. */
+size_t aclop_folder_length(const char *path);
+
+/* An unsigned number of up to 8 bytes. */
+uint64_t aclop_little_endian(const void *bytes, int size);
+
 /* Turns count elements between the host's byte order and a file's, in place. */
 void aclop_reorder_bytes(void *elements, size_t size, size_t count, bool big_endian_file);
 bool aclop_host_is_big_endian(void);
-
-typedef struct aclop_input {
-    FILE *stream;
-    int64_t remaining;     /* bytes not yet read */
-    unsigned char head[8]; /* how the file starts, padded with zeros */
-} aclop_input;
-
-aclop_status aclop_input_open(const char *path, aclop_input *input);
-void aclop_input_close(aclop_input *input);
-aclop_status aclop_input_read(aclop_input *input, void *bytes, size_t size);
-
-/* How a file holds a tensor. */
-typedef struct aclop_stored {
-    aclop_dtype dtype;
-    int rank;
-    int64_t shape[ACLOP_MAX_RANK];
-    bool big_endian;
-    bool column_major;
-} aclop_stored;
-
-/* The bytes that its elements take, or a failure if no tensor could be so. */
-aclop_status aclop_stored_size(const aclop_stored *stored, int64_t *bytes);
-
-/* Reads the rest of the file, whose size the caller has checked, into a new row-major tensor. */
-aclop_status aclop_input_read_tensor(aclop_input *input, const aclop_stored *stored,
-                                     aclop_tensor *result);
-
-/* Writes the header and then a checked tensor's elements, little-endian and row-major. */
-aclop_status aclop_write_file(const char *path, const void *header, size_t header_size,
-                              const aclop_tensor *tensor);
 
 #endif

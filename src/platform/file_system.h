@@ -1,4 +1,6 @@
-/* What replacing a file needs, and ISO C lacks. */
+/* What reading and replacing files needs, and ISO C lacks. Failures set errno.
+ *
+ * file_system_posix.c defines these where it can, and file_system.c everywhere else. */
 #ifndef ACLOP_PLATFORM_FILE_SYSTEM_H
 #define ACLOP_PLATFORM_FILE_SYSTEM_H
 
@@ -6,16 +8,32 @@
 #include <stdint.h>
 #include <stdio.h>
 
-/* Gives the path of an existing file with symbolic links followed, to be freed, or fails with
- * errno set. ISO C knows no links, and gives NULL. */
-bool aclop_follow_links(const char *path, char **resolved);
+/* These three reach past 2 GiB wherever the system does. */
+FILE *aclop_open_to_read(const char *path);
+bool aclop_seek(FILE *stream, int64_t offset);
 
-/* Gives `to` the permissions of `from`, as far as it can. In ISO C it does nothing. */
-void aclop_copy_permissions(const char *from, const char *to);
+/* The size of a file that is at its start. 0 for a device. Negative for a pipe, or a file too large
+ * to seek in. */
+int64_t aclop_file_size(FILE *stream);
 
-/* A hint that this much is about to be written. Without it ext4 writes a file out to the disk
- * when it is renamed over another, which takes four times as long. In ISO C it does nothing. */
-void aclop_reserve_space(FILE *stream, int64_t bytes);
+/* stdin, without translation of line ends. */
+FILE *aclop_binary_stdin(void);
+
+bool aclop_path_exists(const char *path);
+
+/* Finds where a save to the path goes. A pipe, a device or an open descriptor cannot be replaced,
+ * and gives *stream. Anything else gives *target, to be freed: the path of a file that may be
+ * written, or of none, with symbolic links followed. ISO C knows no links. */
+bool aclop_find_destination(const char *path, FILE **stream, char **target);
+
+/* Creates a file that must not exist yet, with the owner and permissions of `target`, if there is
+ * one and as far as it can. */
+FILE *aclop_create_named(const char *name, const char *target);
+
+/* The same, but the file has no name until it is given one, so that it vanishes if the process
+ * dies. It is about to take `bytes`. NULL where the system or the folder cannot do that. */
+FILE *aclop_create_unnamed(const char *folder, const char *target, int64_t bytes);
+bool aclop_give_name(FILE *unnamed, const char *name);
 
 /* rename, which on Windows would refuse an existing `to`. */
 bool aclop_rename_over(const char *from, const char *to);

@@ -26,6 +26,10 @@ aclop_status aclop_describe(aclop_dtype dtype, int rank, const int64_t *shape, a
 /* Turns a dim in [-rank, rank) into an axis. Rank 0 counts as rank 1. */
 aclop_status aclop_check_dim(int64_t dim, int rank, int *axis);
 
+/* How many positions Python's start:stop:step picks, and the first. step is not 0. */
+int64_t aclop_slice_extent(int64_t extent, int64_t start, int64_t stop, int64_t step,
+                           int64_t *first);
+
 /* The element count of a checked tensor. */
 int64_t aclop_count_of(const aclop_tensor *tensor);
 

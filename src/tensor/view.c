@@ -65,6 +65,14 @@ static int64_t clamp_bound(int64_t bound, int64_t extent, int64_t step) {
     return aclop_max(lowest, aclop_min(bound < 0 ? bound + extent : bound, extent + lowest));
 }
 
+int64_t aclop_slice_extent(int64_t extent, int64_t start, int64_t stop, int64_t step,
+                           int64_t *first) {
+    *first = clamp_bound(start, extent, step);
+    const int64_t end = clamp_bound(stop, extent, step);
+    const int64_t distance = step > 0 ? end - *first : *first - end;
+    return distance > 0 ? (int64_t)((uint64_t)(distance - 1) / aclop_magnitude(step)) + 1 : 0;
+}
+
 static aclop_status slice(const aclop_tensor *source, int64_t dim, int64_t start, int64_t stop,
                           int64_t step, aclop_tensor *result) {
     int axis = 0;
@@ -76,12 +84,9 @@ static aclop_status slice(const aclop_tensor *source, int64_t dim, int64_t start
     if (step == 0) {
         return ACLOP_FAIL(ACLOP_ERR_PARAM, "step is 0");
     }
-    const int64_t first = clamp_bound(start, source->shape[axis], step);
-    const int64_t end = clamp_bound(stop, source->shape[axis], step);
-    const int64_t distance = step > 0 ? end - first : first - end;
+    int64_t first = 0;
     aclop_tensor view = *source;
-    view.shape[axis] =
-        distance > 0 ? (int64_t)((uint64_t)(distance - 1) / aclop_magnitude(step)) + 1 : 0;
+    view.shape[axis] = aclop_slice_extent(source->shape[axis], start, stop, step, &first);
     /* A stride that is never stepped along was not checked, and may overflow if multiplied. */
     if (aclop_count_of(&view) > 0) {
         view.data = (char *)view.data + first * view.strides[axis] * aclop_size_of(view.dtype);

@@ -8,7 +8,6 @@ exits 0 compare bf16_as_u16.npy:BFloat16 f64.npy --rule=ulp=0
 exits 1 compare specials.npy f32.npy --rule ascend
 says "first failure at [0, 1]: actual nan"
 refuses "f32.npy, f16.npy: actual is f32, but expected is f16" compare f32.npy f16.npy
-refuses "shape [6], but expected has [2, 3]" compare f32.bin:f32 f32.npy
 
 corrupt="compare addcmul_corrupt.bin:f16:8x64 addcmul_torch.bin:f16:8x64"
 exits 0 $corrupt --rtol 0 --atol 1.01
@@ -50,7 +49,5 @@ says "..."
 cp f32.npy ./-f32.npy
 exits 0 show -- -f32.npy
 says "4, 5, 6"
-refuses "archive.npz: not a .npy file but a zip archive" show archive.npz
 refuses "f32.bin: a raw file needs its dtype" show f32.bin
 refuses "/dev/zero: cannot tell its size" show /dev/zero:u8
-cat f32.npy | refuses "/dev/stdin: cannot tell its size" show /dev/stdin

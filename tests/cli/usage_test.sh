@@ -38,7 +38,7 @@ refuses "--rule: 'ulp'" compare --rule ulp
 refuses "--rtol: '-1' must be" compare --rtol -1
 refuses "--thresh-l1: '0' must be above 0" silent-check --thresh-l1 0
 refuses "--dtype: 'f8'" generate --dtype f8
-refuses "--shape: '2,3'" generate --shape 2,3
+refuses "--shape: '2x'" generate --shape 2x
 refuses "--seed: '-1'" generate --seed -1
 refuses "--range: '1'" generate --range 1
 refuses "--range: '0:0.0' is empty" generate --range 0:0.0

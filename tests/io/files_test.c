@@ -73,9 +73,12 @@ static void wrong_sources_are_refused(void **state) {
                  {"odd.bin:f17", ACLOP_ERR_PARAM, "aclop_load: odd.bin: \"f17\" is not a dtype"},
                  {"odd.bin:2x3:f16", ACLOP_ERR_PARAM, "\"2x3\" is not a dtype"},
                  {"odd.bin:f16:", ACLOP_ERR_PARAM, "'' is not a shape"},
-                 {"npy.bin:f32", ACLOP_ERR_IO, "but a .npy file"},
-                 {"npy.bin:f32:6", ACLOP_ERR_SHAPE, "is a .npy file"},
-                 {DATA "archive.npz:f16", ACLOP_ERR_IO, "zip archive"},
+                 {"odd.bin#x", ACLOP_ERR_PARAM, "raw file, so leave out #NAME"},
+                 {"npy.bin:u8", ACLOP_ERR_TYPE, "holds f32, not u8"},
+                 {"npy.bin:f32:38", ACLOP_ERR_SHAPE, "is [2, 3], not [38]"},
+                 {"none.bin:f16:2x3[0]", ACLOP_ERR_IO, "none.bin: cannot open"},
+                 {"none.pt#x.bin", ACLOP_ERR_IO, "cannot open"},
+                 {"odd.bin:1.npy", ACLOP_ERR_IO, "odd.bin:1.npy: cannot open"},
                  {DATA "f16.npy:bf16", ACLOP_ERR_TYPE, "holds f16, not bf16"},
                  {DATA "f16.npy:f16:3x2", ACLOP_ERR_SHAPE, "is [2, 3], not [3, 2]"},
                  {"", ACLOP_ERR_IO, "'': cannot open"}};
@@ -101,13 +104,15 @@ static void shapes_are_read_as_people_type_them(void **state) {
     (void)state;
     int rank = 0;
     int64_t shape[ACLOP_MAX_RANK];
-    static const char *const good[] = {"0x10", "0X10", " 0 x 10 ", "(0, 10)", "[0,10,]"};
+    static const char *const good[] = {"0x10",    "0X10", " 0 x 10 ", "(0, 10)",
+                                       "[0,10,]", "0,10", "0, 10,"};
     for (size_t i = 0; i < COUNT_OF(good); i++) {
         assert_ok(aclop_shape_from_text(good[i], &rank, shape));
         assert_true(rank == 2 && shape[0] == 0 && shape[1] == 10);
     }
-    static const char *const bad[] = {"",    "x",    "2x",  "-2",    "1,024",
-                                      "1e3", "(2,3", "2 3", "(2,3]", "1x1x1x1x1x1x1x1x1"};
+    static const char *const bad[] = {
+        "",    "x",     "2x",    "-2",    "1,024", "1e3", "(2,3",
+        "2 3", "(2,3]", "2x3,4", "2,3x4", "2,,3",  ",",   "1x1x1x1x1x1x1x1x1"};
     for (size_t i = 0; i < COUNT_OF(bad); i++) {
         assert_refused(aclop_shape_from_text(bad[i], &rank, shape), ACLOP_ERR_PARAM, "not a shape");
         assert_int_equal(rank, 2);
@@ -139,7 +144,6 @@ static void saving_replaces_only_its_own_file(void **state) {
     assert_ok(aclop_save("old.bin", &matrix));
     assert_same_file("old.bin", DATA "f32.bin");
     assert_string_equal(read_file("aclop-0.tmp").bytes, "left behind");
-    assert_int_not_equal(remove("aclop-1.tmp"), 0);
 
     write_file("old.bin", "", 0);
     assert_ok(aclop_save("old.bin", &matrix));
@@ -149,6 +153,24 @@ static void saving_replaces_only_its_own_file(void **state) {
 
     assert_refused(aclop_save("none/x.npy", &matrix), ACLOP_ERR_IO, "none/x.npy: cannot create");
     assert_refused(aclop_save_npy(".", &matrix), ACLOP_ERR_IO, ".: cannot");
+}
+
+static void any_other_ending_is_raw_unless_it_would_mislead(void **state) {
+    (void)state;
+    const aclop_tensor matrix = aclop_matrix(one_to_six, ACLOP_F32, 2, 3);
+    static const char *const raw[] = {"out.dat", "out", "out.npy.1", "out:1"};
+    for (size_t i = 0; i < COUNT_OF(raw); i++) {
+        assert_ok(aclop_save(raw[i], &matrix));
+        assert_same_file(raw[i], DATA "f32.bin");
+    }
+    static const char *const refused[][2] = {
+        {"out.npz", "only read"},         {"out.PT", "only read"},
+        {"out.safetensors", "only read"}, {"out.bin:f16", "takes no ':f16'"},
+        {"out.npz#x", "takes no '#x'"},   {"-", "/dev/stdout"}};
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        assert_refused(aclop_save(refused[i][0], &matrix), ACLOP_ERR_PARAM, refused[i][1]);
+        assert_null(fopen(refused[i][0], "rb"));
+    }
 }
 
 static void null_and_bad_arguments_are_refused(void **state) {
@@ -167,13 +189,15 @@ static void null_and_bad_arguments_are_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(raw_files_match_numpy),
-                                       cmocka_unit_test(paths_may_hold_anything),
-                                       cmocka_unit_test(wrong_sources_are_refused),
-                                       cmocka_unit_test(a_long_path_leaves_room_for_the_cause),
-                                       cmocka_unit_test(shapes_are_read_as_people_type_them),
-                                       cmocka_unit_test(views_are_saved_in_row_major_order),
-                                       cmocka_unit_test(saving_replaces_only_its_own_file),
-                                       cmocka_unit_test(null_and_bad_arguments_are_refused)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(raw_files_match_numpy),
+        cmocka_unit_test(paths_may_hold_anything),
+        cmocka_unit_test(wrong_sources_are_refused),
+        cmocka_unit_test(a_long_path_leaves_room_for_the_cause),
+        cmocka_unit_test(shapes_are_read_as_people_type_them),
+        cmocka_unit_test(views_are_saved_in_row_major_order),
+        cmocka_unit_test(saving_replaces_only_its_own_file),
+        cmocka_unit_test(any_other_ending_is_raw_unless_it_would_mislead),
+        cmocka_unit_test(null_and_bad_arguments_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,10 +6,12 @@ no Python.
 
 import struct
 import warnings
+import zipfile
 from pathlib import Path
 
 import ml_dtypes
 import numpy as np
+import safetensors.torch
 import torch
 
 DATA = Path(__file__).parent / "data"
@@ -61,7 +63,56 @@ def refusals() -> None:
     save("string", np.array(["a", "b"]))
     save("datetime", np.zeros(2, "M8[s]"))
     save("rank9", np.zeros((1,) * 9, "f4"))
+
+
+def numpy_archives() -> None:
+    f32 = ONE_TO_SIX.astype("f4")
     np.savez(DATA / "archive.npz", x=ONE_TO_SIX)
+    np.savez_compressed(DATA / "compressed.npz", x=ONE_TO_SIX)
+    odd = {"out:0": f32.astype("f2"), "out[0]": f32.astype("i1"), "a/b#c": f32.astype("u1")}
+    fortran = np.asfortranarray(f32.astype(">f8"))
+    np.savez(DATA / "several.npz", out=f32, fortran=fortran, text=np.array(["a"]), **odd)
+    with (DATA / "several.npy").open("wb") as file:
+        for array in (f32, fortran, ONE_TO_SIX):
+            np.save(file, array)
+    # With its limit at 0, zipfile writes the records of an archive of more than 4 GiB.
+    limit, zipfile.ZIP64_LIMIT = zipfile.ZIP64_LIMIT, 0
+    np.savez(DATA / "zip64.npz", first=ONE_TO_SIX, second=f32)
+    zipfile.ZIP64_LIMIT = limit
+
+
+def torch_archives() -> None:
+    def write(name: str, value: object, **options: object) -> None:
+        torch.save(value, DATA / f"{name}.pt", **options)
+
+    t = torch.tensor(ONE_TO_SIX, dtype=torch.float32)
+    dtypes = [getattr(torch, np.dtype(dtype).name) for dtype in TYPES]
+    each = {name: t.to(dtype, copy=True) for name, dtype in zip(NAMES, dtypes, strict=True)}
+    each |= {"f8": t.to(torch.float8_e4m3fn), "c64": t.to(torch.complex64)}
+    write("dtypes", each)
+    safetensors.torch.save_file(each, DATA / "dtypes.safetensors", {"note": 'a "b"\n\\'})
+    safetensors.torch.save_file({"fc.weight": t}, DATA / "one.safetensors")
+    write("bf16", each["bf16"])
+    write("parameter", torch.nn.Parameter(t), pickle_protocol=4)
+
+    base = torch.arange(24, dtype=torch.int16).reshape(2, 3, 4)
+    tagged, tagged_parameter = t.clone(), torch.nn.Parameter(t)
+    tagged.tags = tagged_parameter.tags = ["a", 1.5, None]
+    views = {"permuted": base.permute(2, 0, 1)[1:3], "stepped": base[1, ::2, 1::2], 7: t}
+    views |= {"expanded": base[0, 1, :2].expand(3, 2), "windows": base[1, 0].unfold(0, 3, 1)}
+    views |= {"scalar": base[1, 2, 3], "empty": base[:, 3:], "vast": base[0, 0, 1].expand(2**40)}
+    views |= {"tagged": tagged, "tagged_parameter": tagged_parameter}
+    write("views", views | {"negated": t._neg_view(), "rank9": t.reshape((6,) + (1,) * 8)})
+    layer = torch.nn.Linear(3, 2)
+    layer.load_state_dict({"weight": t, "bias": t[0, :2]})
+    write("state_dict", layer.state_dict())
+
+    write("module", layer)
+    write("nested", {"grad": t, "model": {"weight": t}})
+    write("step", {"grad": t, "step": 3})
+    write("list", [t, t])
+    write("sparse", t.to_sparse())
+    write("legacy", t, _use_new_zipfile_serialization=False)
 
 
 def device_dumps() -> None:
@@ -94,7 +145,7 @@ def splitmix64(state: int, position: int) -> int:
 
 
 def generated() -> None:
-    """The sequence that docs/files-and-comparison.md defines, in Python's exact integers."""
+    """The sequence that docs/inputs.md defines, in Python's exact integers."""
     draws = [splitmix64(splitmix64(7, 0), i) for i in range(1100)]
     shares = np.array([draw >> 11 for draw in draws], "f8") / 2**53
     save("seed7_f32", (-4 * (1 - shares) + 3 * shares).astype("f4"))
@@ -105,5 +156,7 @@ if __name__ == "__main__":
     DATA.mkdir(exist_ok=True)
     layouts()
     refusals()
+    numpy_archives()
+    torch_archives()
     device_dumps()
     generated()
