@@ -1,9 +1,11 @@
 /* Comparing a tensor with what it should be.
  *
- * Under every rule NaN matches only NaN, an infinity only itself, and an integer only itself. */
+ * Under every rule NaN matches only NaN, and an infinity only what rounds to it. The value nearest
+ * to the expected one passes. Integers are compared exactly, unless you give tolerances or ULPs. */
 #ifndef ACLOP_COMPARE_H
 #define ACLOP_COMPARE_H
 
+#include <aclop/options.h>
 #include <aclop/tensor.h>
 
 #ifdef __cplusplus
@@ -11,11 +13,12 @@ extern "C" {
 #endif
 
 typedef enum aclop_rule_kind {
-    ACLOP_RULE_CLOSE = 0, /* as TORCH, with atol capped at rtol times the expected values' RMS */
-    ACLOP_RULE_EXACT,     /* the same bits */
-    ACLOP_RULE_TORCH,     /* |a - e| <= atol + rtol * |e|, with assert_close's tolerances */
-    ACLOP_RULE_ULP,       /* at most `ulps` units in the last place apart */
-    ACLOP_RULE_ASCEND,    /* with r = |a - e| / (|e| + 1e-7): mean r < t and every r < 10 t */
+    ACLOP_RULE_CLOSE =
+        0,             /* as TORCH, with atol capped at rtol times the median |e| that is not 0 */
+    ACLOP_RULE_EXACT,  /* the same bits */
+    ACLOP_RULE_TORCH,  /* |a - e| <= atol + rtol * |e|, as assert_close works it out */
+    ACLOP_RULE_ULP,    /* at most `ulps` units in the last place apart */
+    ACLOP_RULE_ASCEND, /* with r = |a - e| / (|e| + 1e-7): mean r < t and every r < 10 t */
     ACLOP_RULE_TOLERANCE, /* |a - e| <= atol + rtol * |e|, with the tolerances below */
     ACLOP_RULE_ROUNDING   /* only rounding may differ; it needs the operands, so see aclop_check */
 } aclop_rule_kind;
@@ -78,8 +81,8 @@ ACLOP_API uint64_t aclop_ulp_bucket_start(int bucket);
 /* It owns nothing. Where elements tie, the first in row-major order is the one reported. */
 typedef struct aclop_comparison {
     bool passed;
-    /* As applied: with the tolerances filled in, and EXACT for integers. CLOSE's atol shows the
-     * cap if some element needed an atol. */
+    /* As applied: with the tolerances filled in, and EXACT for integers that were given none.
+     * CLOSE's atol shows the cap, unless the tensors are identical. */
     aclop_rule rule;
     double ascend_limit; /* t, under ASCEND, which can fail on the mean with no element failing */
     aclop_dtype actual_dtype, expected_dtype;
@@ -91,22 +94,28 @@ typedef struct aclop_comparison {
     int64_t different; /* those that break EXACT */
     int64_t forgiven;  /* all that fail if rule.allow covers them, else 0 */
 
-    aclop_where where;
+    aclop_where where;                         /* if any failed */
     aclop_difference first_failure;            /* if any failed */
     aclop_difference worst[ACLOP_WORST_COUNT]; /* the failures of largest absolute error */
     int worst_count;
     aclop_difference max_absolute, max_relative, max_ulps; /* if there are any elements */
 
-    double mean_relative; /* of the relative errors that are finite */
-    double cosine;        /* with NaN and infinities as 0; 1 if both are all 0, 0 if one is */
+    double mean_finite_relative; /* of the relative errors that are finite */
+    double mean_relative;        /* the same, but infinite if the error of a failing element is */
+    double cosine; /* with NaN and infinities as 0; 1 if both are all 0, 0 if one is */
     int64_t histogram[ACLOP_ULP_BUCKETS];
 } aclop_comparison;
 
 /* Returns ACLOP_OK whether or not the tensors match, so read comparison->passed. Different shapes
  * are ACLOP_ERR_SHAPE. expected has actual's dtype or a wider float type, else ACLOP_ERR_TYPE;
- * a wider one is rounded to actual's dtype for bits and ULPs only. */
+ * a wider one is rounded to actual's dtype for bits and ULPs only. ROUNDING is ACLOP_ERR_PARAM. */
 ACLOP_API aclop_status aclop_compare(const aclop_tensor *actual, const aclop_tensor *expected,
                                      const aclop_rule *rule, aclop_comparison *comparison);
+
+/* The same, on the threads or the pool that the options give. They change no bit of the result. */
+ACLOP_API aclop_status aclop_compare_with(const aclop_tensor *actual, const aclop_tensor *expected,
+                                          const aclop_rule *rule, aclop_comparison *comparison,
+                                          const aclop_options *options);
 
 /* Text comes back in a struct, so that `puts(aclop_comparison_text(&comparison).chars)` works. */
 typedef struct aclop_report_text {
@@ -117,7 +126,7 @@ typedef struct aclop_value_text {
     char chars[32];
 } aclop_value_text;
 
-/* The verdict, counts, worst elements and histogram, as lines with no newline after the last. */
+/* aclop_report_comparison's text, which always fits, with no newline after the last line. */
 ACLOP_API aclop_report_text aclop_comparison_text(const aclop_comparison *comparison);
 
 /* The element that has these bits, with the fewest digits that identify it in its dtype. */

@@ -1,19 +1,10 @@
 /* The loops have no branches, so that they vectorise; conditions are joined with & and |. */
 #include "compare/batch.h"
 
-#include "compare/sum.h"
+#include "base/integers.h"
 #include "iterate/cursor.h"
+#include "numeric/arithmetic.h"
 #include "numeric/convert.h"
-#include "numeric/dtype.h"
-#include "platform/isa.h"
-
-#include <math.h>
-
-static const uint64_t bucket_starts[ACLOP_ULP_BUCKETS] = {0, 1, 2, 4, 16, 256, 65536};
-
-uint64_t aclop_ulp_bucket_start(int bucket) {
-    return bucket >= 0 && bucket < ACLOP_ULP_BUCKETS ? bucket_starts[bucket] : ACLOP_INFINITE_ULPS;
-}
 
 const void *aclop_side_read(const aclop_side *side, int64_t first, int64_t length,
                             aclop_dtype dtype, void *buffer) {
@@ -30,15 +21,24 @@ const void *aclop_side_read(const aclop_side *side, int64_t first, int64_t lengt
     return buffer;
 }
 
-bool aclop_batch_read(aclop_batch *batch, const aclop_pair *pair, int64_t first, int64_t length) {
+static bool is_marked(const aclop_pair *pair, int64_t first, int64_t length) {
+    uint64_t any = 0;
+    for (int64_t at = first; pair->marks && at < first + length; at += 64) {
+        any |= pair->marks[at / 64];
+    }
+    return any != 0;
+}
+
+bool aclop_batch_read(aclop_batch *batch, const aclop_pair *pair, int64_t first) {
     const aclop_dtype own = pair->actual.tensor->dtype;
     const aclop_dtype dtype = own == ACLOP_BOOL ? ACLOP_U8 : own; /* makes every true byte 1 */
+    const int64_t length = aclop_batch_length(first, pair->count);
     aclop_batch_inputs *in = &batch->inputs;
     in->first = first;
     in->length = length;
     in->actual_bits = aclop_side_read(&pair->actual, first, length, dtype, batch->buffers[0]);
     in->expected_bits = aclop_side_read(&pair->expected, first, length, dtype, batch->buffers[1]);
-    return own == pair->expected.tensor->dtype &&
+    return own == pair->expected.tensor->dtype && !is_marked(pair, first, length) &&
            memcmp(in->actual_bits, in->expected_bits, (size_t)(length * aclop_size_of(dtype))) == 0;
 }
 
@@ -83,50 +83,37 @@ ACLOP_INLINE void measure_ulps(aclop_batch *batch, aclop_dtype dtype) {
     }
 }
 
-/* With `condition ? value : 0`, GCC branches round the reductions and does not vectorise. */
-ACLOP_INLINE uint64_t only_if(bool condition, uint64_t value) {
-    return value & (0 - (uint64_t)condition);
-}
-
 /* One element's keys, and a word that is not 0 if its bits differ. */
 typedef struct errors {
-    uint64_t absolute, relative, ulps, failure, differs;
+    uint64_t absolute, relative, ulps, differs;
 } errors;
 
 ACLOP_INLINE errors integer_errors(double e, uint64_t error) {
     const double relative = (double)error / fabs(e);
-    return (errors){error, only_if(error != 0, aclop_f64_bits(relative)), error, error, error};
+    return (errors){error, aclop_only_if(error != 0, aclop_f64_bits(relative)), error, error};
 }
 
 /* Where a value is not finite, neither is the absolute error, and the rest mean nothing. */
 ACLOP_INLINE errors finite_errors(double a, double e, uint64_t ulps, aclop_limits limits) {
-    const double absolute = fabs(a - e);
-    const double relative = absolute / (fabs(e) + limits.relative_floor);
-    const uint64_t differs = ulps | (aclop_f64_bits(a) ^ aclop_f64_bits(e)) >> 63; /* -0 and +0 */
-    const bool fails = (absolute > limits.atol + limits.rtol * fabs(e)) |
-                       (relative > limits.relative) | (ulps > limits.ulps) |
-                       (differs > limits.difference);
-    const uint64_t key = aclop_f64_bits(absolute);
-    /* The failure's key is one more, because -0 fails `exact` with an error of 0. */
-    return (errors){key, only_if(key != 0, aclop_f64_bits(relative)), ulps, only_if(fails, key + 1),
-                    differs};
+    const uint64_t absolute = aclop_f64_bits(fabs(a - e));
+    const double relative = fabs(a - e) / (fabs(e) + limits.relative_floor);
+    /* The nearest subnormal can be far off in relative terms, and must not fail the mean. */
+    const bool counts = (absolute != 0) & ((ulps != 0) | (relative <= limits.mean_relative));
+    return (errors){absolute, aclop_only_if(counts, aclop_f64_bits(relative)),
+                    ulps | aclop_only_if(fabs(e) >= limits.overflow, UINT64_MAX),
+                    ulps | (aclop_f64_bits(a) ^ aclop_f64_bits(e)) >> 63 /* -0 and +0 */};
 }
 
 /* A pair with a NaN or an infinity in it has no error at all, or an infinite one. */
 ACLOP_INLINE errors float_errors(double a, double e, uint64_t ulps, aclop_limits limits) {
     const errors x = finite_errors(a, e, ulps, limits);
     const bool finite = (fabs(a) <= DBL_MAX) & (fabs(e) <= DBL_MAX);
-    const bool matches = (a == e) | ((a != a) & (e != e));
-    const uint64_t keep = only_if(finite, UINT64_MAX);
-    const uint64_t unmatched = only_if(!matches, ~keep);
+    const bool matches = (ulps == 0) | ((a != a) & (e != e));
+    const uint64_t keep = aclop_only_if(finite, UINT64_MAX);
+    const uint64_t unmatched = aclop_only_if(!matches, ~keep);
     const uint64_t infinite = unmatched & aclop_f64_bits(INFINITY);
     return (errors){(x.absolute & keep) | infinite, (x.relative & keep) | infinite,
-                    (x.ulps & keep) | unmatched, (x.failure & keep) | unmatched,
-                    (x.differs & keep) | unmatched};
-}
-
-ACLOP_INLINE uint64_t larger(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
+                    (x.ulps & keep) | unmatched, (x.differs & keep) | unmatched};
 }
 
 enum values { INTEGERS, FINITE_FLOATS, ANY_FLOATS };
@@ -137,8 +124,6 @@ ACLOP_INLINE void measure_errors(aclop_batch *batch, enum values values, aclop_l
     uint64_t absolute = 0;
     uint64_t relative = 0;
     uint64_t ulps = 0;
-    uint64_t failure = 0;
-    int64_t failed = 0;
     int64_t different = 0;
     ACLOP_INDEPENDENT
     for (int64_t i = 0; i < in.length; i++) {
@@ -151,63 +136,93 @@ ACLOP_INLINE void measure_errors(aclop_batch *batch, enum values values, aclop_l
         batch->keys[ACLOP_BY_ABSOLUTE][i] = x.absolute;
         batch->keys[ACLOP_BY_RELATIVE][i] = x.relative;
         batch->keys[ACLOP_BY_ULPS][i] = x.ulps;
-        batch->keys[ACLOP_BY_FAILURE][i] = x.failure;
-        absolute = larger(absolute, x.absolute);
-        relative = larger(relative, x.relative);
-        ulps = larger(ulps, x.ulps);
-        failure = larger(failure, x.failure);
-        failed += x.failure != 0;
+        absolute = aclop_larger(absolute, x.absolute);
+        relative = aclop_larger(relative, x.relative);
+        ulps = aclop_larger(ulps, x.ulps);
         different += x.differs != 0;
     }
     batch->largest[ACLOP_BY_ABSOLUTE] = absolute;
     batch->largest[ACLOP_BY_RELATIVE] = relative;
     batch->largest[ACLOP_BY_ULPS] = ulps;
-    batch->largest[ACLOP_BY_FAILURE] = failure;
-    batch->failed = failed;
     batch->different = different;
 }
 
-ACLOP_INLINE int64_t count_at_least(const aclop_batch *batch, aclop_ranking ranking, uint64_t key) {
-    int64_t count = 0;
-    if (batch->largest[ranking] >= key) {
-        for (int64_t i = 0; i < batch->inputs.length; i++) {
-            count += batch->keys[ranking][i] >= key;
+/* torch.isclose rounds every step to the tensors' dtype, which lets a little more pass. */
+ACLOP_INLINE bool beyond_tolerance(double error, double size, aclop_limits limits,
+                                   aclop_dtype working) {
+    if (working == ACLOP_F64) {
+        return error > limits.atol + limits.rtol * size;
+    }
+    const float scaled = aclop_round_to_f32(working, (float)limits.rtol * (float)size);
+    const float allowed = aclop_round_to_f32(working, (float)limits.atol) + scaled;
+    const float rounded = aclop_round_to_f32(working, (float)error);
+    return (rounded > aclop_round_to_f32(working, allowed)) | (rounded > FLT_MAX);
+}
+
+/* The nearest value to the expected one breaks no limit, since no kernel could do better. */
+ACLOP_INLINE bool fails(const aclop_batch *batch, int64_t i, bool floats, aclop_limits limits,
+                        aclop_dtype working) {
+    const uint64_t key = batch->keys[ACLOP_BY_ABSOLUTE][i];
+    const uint64_t ulps = batch->keys[ACLOP_BY_ULPS][i];
+    const double a = aclop_load_f64(batch->inputs.actual_values, i);
+    const double e = aclop_load_f64(batch->inputs.expected_values, i);
+    const double error = floats ? aclop_f64_of_bits(key) : (double)key;
+    const bool unmatched = (ulps == UINT64_MAX) & (error > DBL_MAX);
+    const bool beyond = beyond_tolerance(error, fabs(e), limits, working) | (ulps > limits.ulps) |
+                        (aclop_load_f64(batch->keys[ACLOP_BY_RELATIVE], i) > limits.relative);
+    const bool other_zero = (a == 0) & (aclop_f64_bits(a) >> 63 != aclop_f64_bits(e) >> 63);
+    return unmatched | ((ulps != 0) & beyond) | (limits.same_bits & other_zero);
+}
+
+ACLOP_INLINE void mark_in(aclop_batch *batch, bool floats, aclop_limits limits,
+                          aclop_dtype working) {
+    for (int64_t base = 0; base < batch->inputs.length; base += 64) {
+        const uint64_t length = (uint64_t)aclop_min(64, batch->inputs.length - base);
+        uint64_t word = 0;
+        for (uint64_t bit = 0; bit < length; bit++) {
+            word |= (uint64_t)fails(batch, base + (int64_t)bit, floats, limits, working) << bit;
         }
+        batch->marks[base / 64] = word;
     }
-    return count;
 }
 
-ACLOP_INLINE double sum_finite_relative(const aclop_batch *batch) {
-    const uint64_t *keys = batch->keys[ACLOP_BY_RELATIVE];
-    if (batch->inputs.length == ACLOP_BATCH && batch->infinitely_relative == 0) {
-        return aclop_batch_sum(keys);
+ACLOP_INLINE void mark(aclop_batch *batch, const aclop_pair *pair, bool floats) {
+    const aclop_limits limits = pair->limits;
+    memset(batch->marks, 0, sizeof batch->marks);
+    if (pair->marks) {
+        memcpy(batch->marks, pair->marks + batch->inputs.first / 64,
+               (size_t)(batch->inputs.length + 63) / 64 * sizeof *pair->marks);
+    } else if (!floats) {
+        mark_in(batch, false, limits, ACLOP_F64);
+    } else if (limits.working == ACLOP_F16) {
+        mark_in(batch, true, limits, ACLOP_F16);
+    } else if (limits.working == ACLOP_BF16) {
+        mark_in(batch, true, limits, ACLOP_BF16);
+    } else if (limits.working == ACLOP_F32) {
+        mark_in(batch, true, limits, ACLOP_F32);
+    } else {
+        mark_in(batch, true, limits, ACLOP_F64);
     }
-    double cleaned[ACLOP_BATCH];
-    (void)aclop_batch_clean(keys, batch->inputs.length, 1, cleaned);
-    return aclop_batch_sum(cleaned);
 }
 
-ACLOP_INLINE void measure(aclop_batch *batch, aclop_dtype dtype, const aclop_limits *limits) {
-    const uint64_t infinity = aclop_f64_bits(INFINITY);
+ACLOP_INLINE void measure(aclop_batch *batch, const aclop_pair *pair) {
+    const aclop_dtype dtype = pair->actual.tensor->dtype;
     measure_ulps(batch, dtype);
     if (aclop_is_float(dtype)) {
-        measure_errors(batch, FINITE_FLOATS, *limits);
-        if (batch->largest[ACLOP_BY_ABSOLUTE] >= infinity) {
-            measure_errors(batch, ANY_FLOATS, *limits);
+        measure_errors(batch, FINITE_FLOATS, pair->limits);
+        if (batch->largest[ACLOP_BY_ABSOLUTE] >= aclop_f64_bits(INFINITY)) {
+            measure_ulps(batch, dtype);
+            measure_errors(batch, ANY_FLOATS, pair->limits);
         }
     } else {
-        measure_errors(batch, INTEGERS, *limits);
+        measure_errors(batch, INTEGERS, pair->limits);
     }
-    for (int bucket = 1; bucket < ACLOP_ULP_BUCKETS; bucket++) {
-        batch->at_least[bucket] = count_at_least(batch, ACLOP_BY_ULPS, bucket_starts[bucket]);
-    }
-    batch->infinitely_relative = count_at_least(batch, ACLOP_BY_RELATIVE, infinity);
-    batch->relative_sum = sum_finite_relative(batch);
+    mark(batch, pair, aclop_is_float(dtype));
 }
 
-ACLOP_PER_ISA(measurers, (aclop_batch * batch, aclop_dtype dtype, const aclop_limits *limits),
-              measure(batch, dtype, limits));
+ACLOP_PER_ISA(measurers, (aclop_batch * batch, const aclop_pair *pair), measure(batch, pair));
 
-void aclop_batch_measure(aclop_batch *batch, aclop_dtype dtype, const aclop_limits *limits) {
-    measurers[aclop_isa_in_use()](batch, dtype, limits);
+void aclop_batch_measure(aclop_batch *batch, const aclop_pair *pair) {
+    aclop_batch_widen(batch, pair);
+    measurers[aclop_isa_in_use()](batch, pair);
 }

@@ -1,9 +1,11 @@
-/* One pass measures batches and remembers which hold the largest errors. Only those few are then
- * searched for the elements themselves, so a comparison that fails costs no more than that. */
+/* From a survey of the pair to the comparison: its verdict, and the elements that it lists. */
 #include "compare/compare.h"
 
 #include "base/error.h"
-#include "compare/moments.h"
+#include "call/options.h"
+#include "compare/survey.h"
+#include "compare/typical.h"
+#include "compare/where.h"
 #include "numeric/dtype.h"
 #include "numeric/text.h"
 #include "platform/float_env.h"
@@ -11,159 +13,13 @@
 
 #include <math.h>
 
-/* The positions with the largest keys above 0, largest first. A tie goes to the earlier. */
-typedef struct leaders {
-    int count;
-    struct leader {
-        uint64_t key;
-        int64_t position;
-    } best[ACLOP_WORST_COUNT];
-} leaders;
-
-typedef struct survey {
-    aclop_batch batch;
-    aclop_pair pair;
-    aclop_pair expected_alone; /* stands for the pair where both sides are the same */
-    aclop_limits limits;
-    aclop_moments moments;
-    leaders batches[ACLOP_RANKINGS];
-    int64_t first_failure, last_failure;
-    const uint64_t *given;
-    uint64_t *marks;
-    int64_t at_least[ACLOP_ULP_BUCKETS + 1];
-    int64_t infinitely_relative;
-    double relative_sum;
-} survey;
-
-static bool beats(struct leader a, struct leader b) {
-    return a.key > b.key || (a.key == b.key && a.position < b.position);
-}
-
-static void offer(leaders *list, uint64_t key, int64_t position) {
-    const struct leader entry = {key, position};
-    if (key == 0 ||
-        (list->count == ACLOP_WORST_COUNT && !beats(entry, list->best[list->count - 1]))) {
-        return;
+/* Leaves the batch that holds the position measured. Small tensors ask for the same one often. */
+static void measure_at(aclop_batch *batch, const aclop_pair *pair, int64_t position) {
+    const int64_t first = position - position % ACLOP_BATCH;
+    if (batch->inputs.first != first) {
+        (void)aclop_batch_read(batch, pair, first);
+        aclop_batch_measure(batch, pair);
     }
-    int place = list->count < ACLOP_WORST_COUNT ? list->count++ : list->count - 1;
-    for (; place > 0 && beats(entry, list->best[place - 1]); place--) {
-        list->best[place] = list->best[place - 1];
-    }
-    list->best[place] = entry;
-}
-
-static void take_marks(survey *s) {
-    aclop_batch *batch = &s->batch;
-    if (!s->given) {
-        return;
-    }
-    batch->failed = 0;
-    batch->largest[ACLOP_BY_FAILURE] = 0;
-    for (int64_t i = 0; i < batch->inputs.length; i++) {
-        const int64_t at = batch->inputs.first + i;
-        const bool fails = s->given[at / 64] >> at % 64 & 1;
-        const uint64_t key = fails ? batch->keys[ACLOP_BY_ABSOLUTE][i] | 1 : 0;
-        batch->keys[ACLOP_BY_FAILURE][i] = key;
-        batch->failed += fails;
-        if (key > batch->largest[ACLOP_BY_FAILURE]) {
-            batch->largest[ACLOP_BY_FAILURE] = key;
-        }
-    }
-}
-
-static void measure_run(survey *s, int64_t first, int64_t length) {
-    (void)aclop_batch_read(&s->batch, &s->pair, first, length);
-    aclop_batch_widen(&s->batch, &s->pair);
-    aclop_batch_measure(&s->batch, s->pair.actual.tensor->dtype, &s->limits);
-    take_marks(s);
-}
-
-static void tally_batch(survey *s, aclop_comparison *comparison) {
-    const aclop_batch *batch = &s->batch;
-    if (comparison->failed == 0 && batch->failed > 0) {
-        int64_t i = 0;
-        while (batch->keys[ACLOP_BY_FAILURE][i] == 0) {
-            i++;
-        }
-        s->first_failure = batch->inputs.first + i;
-    }
-    for (int64_t i = 0; batch->failed > 0 && i < batch->inputs.length; i++) {
-        if (batch->keys[ACLOP_BY_FAILURE][i] != 0) {
-            s->last_failure = batch->inputs.first + i;
-            if (s->marks) {
-                s->marks[s->last_failure / 64] |= UINT64_C(1) << s->last_failure % 64;
-            }
-        }
-    }
-    comparison->failed += batch->failed;
-    comparison->different += batch->different;
-    s->infinitely_relative += batch->infinitely_relative;
-    s->relative_sum += batch->relative_sum;
-    for (int bucket = 1; bucket < ACLOP_ULP_BUCKETS; bucket++) {
-        s->at_least[bucket] += batch->at_least[bucket];
-    }
-    for (int ranking = 0; ranking < ACLOP_RANKINGS; ranking++) {
-        offer(&s->batches[ranking], batch->largest[ranking], batch->inputs.first);
-    }
-}
-
-/* The start of the first batch that is not the same bits on both sides, or the element count. */
-static int64_t skip_identical(survey *s) {
-    int64_t first = 0;
-    while (!s->given && first < s->pair.count &&
-           aclop_batch_read(&s->batch, &s->pair, first, aclop_batch_length(first, s->pair.count))) {
-        first += aclop_batch_length(first, s->pair.count);
-    }
-    return first;
-}
-
-/* The RMS that caps atol under `close` takes a pass over the rest of the expected values. Many
- * comparisons need no atol, so it is 0 until a batch fails without it. */
-static void settle_atol(survey *s, aclop_rule *rule) {
-    aclop_moments whole = s->moments;
-    aclop_moments_add_range(&whole, &s->expected_alone, s->batch.inputs.first, s->pair.count);
-    rule->atol = fmin(rule->atol, rule->rtol * aclop_expected_rms(whole, &s->expected_alone));
-    s->limits.atol = rule->atol;
-}
-
-static void survey_from(survey *s, int64_t start, aclop_comparison *comparison) {
-    const aclop_batch_inputs *in = &s->batch.inputs;
-    bool atol_pending = comparison->rule.kind == ACLOP_RULE_CLOSE;
-    s->limits.atol = atol_pending ? 0 : s->limits.atol;
-    aclop_moments_add_range(&s->moments, &s->expected_alone, 0, start);
-    for (int64_t first = start; first < s->pair.count; first += ACLOP_BATCH) {
-        const int64_t length = aclop_batch_length(first, s->pair.count);
-        if (aclop_batch_read(&s->batch, &s->pair, first, length) && !s->given) {
-            aclop_moments_add_range(&s->moments, &s->expected_alone, first, first + length);
-            continue;
-        }
-        aclop_batch_widen(&s->batch, &s->pair);
-        aclop_batch_measure(&s->batch, comparison->actual_dtype, &s->limits);
-        if (atol_pending && s->batch.failed > 0) {
-            atol_pending = false;
-            settle_atol(s, &comparison->rule);
-            aclop_batch_measure(&s->batch, comparison->actual_dtype, &s->limits);
-        }
-        take_marks(s);
-        aclop_moments_add(&s->moments, in->actual_values, in->expected_values, length);
-        tally_batch(s, comparison);
-    }
-    comparison->cosine = aclop_cosine(s->moments, &s->pair);
-}
-
-/* The first `wanted` elements lie in the first `wanted` batches. */
-static leaders leading_elements(survey *s, aclop_ranking ranking, int wanted) {
-    const leaders *batches = &s->batches[ranking];
-    leaders elements = {0};
-    for (int t = 0; t < batches->count && t < wanted; t++) {
-        const int64_t first = batches->best[t].position;
-        const int64_t length = aclop_batch_length(first, s->pair.count);
-        measure_run(s, first, length);
-        for (int64_t i = 0; i < length; i++) {
-            offer(&elements, s->batch.keys[ranking][i], first + i);
-        }
-    }
-    return elements;
 }
 
 static uint64_t bits_at(const aclop_tensor *tensor, const int64_t *coordinate) {
@@ -171,59 +27,112 @@ static uint64_t bits_at(const aclop_tensor *tensor, const int64_t *coordinate) {
                            0);
 }
 
-static aclop_difference describe(survey *s, int64_t position) {
-    measure_run(s, position, 1);
-    const aclop_batch *batch = &s->batch;
-    aclop_difference difference = {.actual = aclop_load_f64(batch->inputs.actual_values, 0),
-                                   .expected = aclop_load_f64(batch->inputs.expected_values, 0),
-                                   .relative = aclop_load_f64(batch->keys[ACLOP_BY_RELATIVE], 0),
-                                   .ulps = batch->keys[ACLOP_BY_ULPS][0]};
-    difference.absolute = aclop_dtype_is_float(s->pair.actual.tensor->dtype)
-                              ? aclop_load_f64(batch->keys[ACLOP_BY_ABSOLUTE], 0)
+static aclop_difference describe(aclop_batch *batch, const aclop_pair *pair, int64_t position) {
+    measure_at(batch, pair, position);
+    const int64_t i = position % ACLOP_BATCH;
+    aclop_difference difference = {.actual = aclop_load_f64(batch->inputs.actual_values, i),
+                                   .expected = aclop_load_f64(batch->inputs.expected_values, i),
+                                   .relative = aclop_load_f64(batch->keys[ACLOP_BY_RELATIVE], i),
+                                   .ulps = batch->keys[ACLOP_BY_ULPS][i]};
+    difference.absolute = aclop_dtype_is_float(pair->actual.tensor->dtype)
+                              ? aclop_load_f64(batch->keys[ACLOP_BY_ABSOLUTE], i)
                               : (double)difference.ulps;
-    aclop_coordinate_at(s->pair.actual.tensor, position, difference.coordinate);
-    difference.actual_bits = bits_at(s->pair.actual.tensor, difference.coordinate);
-    difference.expected_bits = bits_at(s->pair.expected.tensor, difference.coordinate);
+    aclop_coordinate_at(pair->actual.tensor, position, difference.coordinate);
+    difference.actual_bits = bits_at(pair->actual.tensor, difference.coordinate);
+    difference.expected_bits = bits_at(pair->expected.tensor, difference.coordinate);
     return difference;
 }
 
-static aclop_difference describe_largest(survey *s, aclop_ranking ranking) {
-    const leaders elements = leading_elements(s, ranking, 1);
-    return describe(s, elements.count > 0 ? elements.best[0].position : 0);
+static aclop_difference describe_largest(aclop_batch *batch, const aclop_pair *pair,
+                                         const aclop_tally *tally, aclop_ranking ranking) {
+    const aclop_leader leader = tally->largest[ranking];
+    measure_at(batch, pair, leader.position);
+    int64_t i = 0;
+    while (i + 1 < batch->inputs.length && batch->keys[ranking][i] != leader.key) {
+        i++;
+    }
+    return describe(batch, pair, leader.position + i);
 }
 
-static void conclude(survey *s, aclop_comparison *comparison) {
-    comparison->max_absolute = describe_largest(s, ACLOP_BY_ABSOLUTE);
-    comparison->max_relative = describe_largest(s, ACLOP_BY_RELATIVE);
-    comparison->max_ulps = describe_largest(s, ACLOP_BY_ULPS);
-    const leaders worst = leading_elements(s, ACLOP_BY_FAILURE, ACLOP_WORST_COUNT);
-    comparison->worst_count = worst.count;
-    for (int i = 0; i < worst.count; i++) {
-        comparison->worst[i] = describe(s, worst.best[i].position);
+/* The five worst elements lie in the five worst batches. */
+static void list_failures(aclop_batch *batch, const aclop_pair *pair, const aclop_tally *tally,
+                          aclop_comparison *comparison) {
+    aclop_leader worst[ACLOP_WORST_COUNT] = {{0}};
+    for (int place = 0; place < ACLOP_WORST_COUNT && tally->worst[place].key > 0; place++) {
+        const int64_t first = tally->worst[place].position;
+        measure_at(batch, pair, first);
+        for (int64_t i = 0; i < batch->inputs.length; i++) {
+            const uint64_t key = aclop_failure_key(batch, i - i % 64, (uint64_t)i % 64);
+            aclop_offer(worst, ACLOP_WORST_COUNT, (aclop_leader){key, first + i});
+        }
     }
-    if (comparison->failed > 0) {
-        comparison->first_failure = describe(s, s->first_failure);
-        const bool solid = comparison->failed == s->last_failure - s->first_failure + 1 &&
-                           comparison->failed < comparison->count;
-        comparison->where = (aclop_where){.first = s->first_failure, .last = s->last_failure};
-        comparison->where.pattern = comparison->failed == 1 ? ACLOP_PATTERN_SINGLE
-                                    : !solid                ? ACLOP_PATTERN_SCATTERED
-                                    : s->last_failure == comparison->count - 1
-                                        ? ACLOP_PATTERN_TAIL
-                                        : ACLOP_PATTERN_BLOCK;
+    comparison->worst_count = (int)aclop_min(comparison->failed, ACLOP_WORST_COUNT);
+    for (int place = 0; place < comparison->worst_count; place++) {
+        comparison->worst[place] = describe(batch, pair, worst[place].position);
     }
-    s->at_least[0] = comparison->count;
+    comparison->first_failure = describe(batch, pair, tally->failures.first);
+}
+
+static void count_up(const aclop_tally *tally, aclop_comparison *comparison) {
+    comparison->failed = tally->failures.count;
+    comparison->different = tally->different;
     for (int bucket = 0; bucket < ACLOP_ULP_BUCKETS; bucket++) {
-        comparison->histogram[bucket] = s->at_least[bucket] - s->at_least[bucket + 1];
+        const int64_t beyond = bucket + 1 < ACLOP_ULP_BUCKETS ? tally->at_least[bucket + 1] : 0;
+        comparison->histogram[bucket] =
+            (bucket == 0 ? comparison->count : tally->at_least[bucket]) - beyond;
     }
-    const int64_t terms = comparison->count - s->infinitely_relative;
-    comparison->mean_relative = terms > 0 ? s->relative_sum / (double)terms : 0;
-    const bool mean_fails = comparison->rule.kind == ACLOP_RULE_ASCEND &&
-                            comparison->mean_relative >= comparison->ascend_limit;
-    const bool allowed = (double)comparison->failed <=
-                         comparison->rule.allow * (1 + 0x1p-50) * (double)comparison->count;
-    comparison->forgiven = allowed ? comparison->failed : 0;
-    comparison->passed = allowed && !mean_fails;
+    const int64_t terms = comparison->count - tally->infinitely_relative;
+    comparison->mean_finite_relative = terms > 0 ? tally->relative_sum / (double)terms : 0;
+    comparison->mean_relative =
+        tally->fails_infinitely ? INFINITY : comparison->mean_finite_relative;
+}
+
+/* Forgiven elements are left out of the mean, or `ascend` would forgive no outlier. */
+static void decide(const aclop_pair *pair, const aclop_tally *tally, aclop_comparison *comparison) {
+    /* 0.29 * 100 is a hair below 29. */
+    const double most = comparison->rule.allow * (1 + 0x1p-50) * (double)comparison->count;
+    const bool few_enough = (double)comparison->failed <= most;
+    const int64_t passing = comparison->count - comparison->failed;
+    const double mean = passing > 0 ? tally->passing_sum / (double)passing : 0;
+    comparison->forgiven = few_enough ? comparison->failed : 0;
+    comparison->passed = few_enough && mean <= pair->limits.mean_relative;
+}
+
+/* Out of line, so that its batch and the survey's are not on the stack together. */
+ACLOP_OUT_OF_LINE static void conclude(const aclop_pair *pair, const aclop_tally *tally,
+                                       bool identical, aclop_comparison *comparison) {
+    aclop_batch batch;
+    batch.inputs.first = -1;
+    count_up(tally, comparison);
+    decide(pair, tally, comparison);
+    comparison->max_absolute = describe_largest(&batch, pair, tally, ACLOP_BY_ABSOLUTE);
+    comparison->max_relative = describe_largest(&batch, pair, tally, ACLOP_BY_RELATIVE);
+    comparison->max_ulps = describe_largest(&batch, pair, tally, ACLOP_BY_ULPS);
+    if (comparison->failed > 0) {
+        list_failures(&batch, pair, tally, comparison);
+        comparison->where = aclop_find_where(&(aclop_failures){pair, tally->failures, &batch, -1});
+    }
+    if (!identical) {
+        comparison->cosine = aclop_cosine(tally->moments, pair, &batch);
+    }
+}
+
+static void compare_pair(aclop_pair pair, uint64_t *failures, aclop_comparison *comparison,
+                         const aclop_options *options) {
+    aclop_rule *rule = &comparison->rule;
+    const bool marked = rule->kind == ACLOP_RULE_ROUNDING;
+    pair.marks = marked ? failures : NULL;
+    const bool identical = aclop_is_identical(&pair, options);
+    aclop_tally tally = {0};
+    if (!identical) {
+        if (rule->kind == ACLOP_RULE_CLOSE) {
+            rule->atol = fmin(rule->atol, rule->rtol * aclop_typical_magnitude(&pair));
+            pair.limits.atol = rule->atol;
+        }
+        tally = aclop_survey(&pair, marked ? NULL : failures, options);
+    }
+    pair.marks = failures;
+    conclude(&pair, &tally, identical, comparison);
 }
 
 static aclop_status check_pair(const aclop_tensor *actual, const aclop_tensor *expected,
@@ -245,37 +154,28 @@ static aclop_status check_pair(const aclop_tensor *actual, const aclop_tensor *e
                           "a wider float type",
                           aclop_dtype_name(actual->dtype), aclop_dtype_name(expected->dtype));
     }
-    *pair = (aclop_pair){
-        {actual, of_actual.contiguous}, {expected, of_expected.contiguous}, of_actual.count};
+    *pair = (aclop_pair){.actual = {actual, of_actual.contiguous},
+                         .expected = {expected, of_expected.contiguous},
+                         .count = of_actual.count};
     return ACLOP_OK;
 }
 
 static aclop_status compare(const aclop_tensor *actual, const aclop_tensor *expected,
-                            const aclop_rule *rule, uint64_t *failures, aclop_comparison *result) {
-    const bool rounding = rule && rule->kind == ACLOP_RULE_ROUNDING;
-    if (rounding && !failures) {
-        return ACLOP_FAIL(ACLOP_ERR_PARAM,
-                          "rule rounding needs the operands, which only a check has");
-    }
-    survey s = {.moments = ACLOP_NO_MOMENTS, .given = rounding ? failures : NULL};
-    s.marks = rounding ? NULL : failures;
-    ACLOP_TRY(check_pair(actual, expected, &s.pair));
+                            const aclop_rule *rule, uint64_t *failures, aclop_comparison *result,
+                            const aclop_options *options) {
+    aclop_pair pair;
+    ACLOP_TRY(check_pair(actual, expected, &pair));
     ACLOP_TRY(aclop_require(result, "comparison"));
-    s.expected_alone = (aclop_pair){s.pair.expected, s.pair.expected, s.pair.count};
     aclop_comparison comparison = {.passed = true,
                                    .actual_dtype = actual->dtype,
                                    .expected_dtype = expected->dtype,
                                    .rank = actual->rank,
-                                   .count = s.pair.count,
+                                   .count = pair.count,
                                    .cosine = 1};
     memcpy(comparison.shape, actual->shape, (size_t)actual->rank * sizeof *actual->shape);
-    ACLOP_TRY(aclop_apply_rule(rule, &comparison, &s.limits));
-    const int64_t start = skip_identical(&s);
-    if (start < comparison.count) {
-        survey_from(&s, start, &comparison);
-    }
-    if (comparison.count > 0) {
-        conclude(&s, &comparison);
+    ACLOP_TRY(aclop_apply_rule(rule, &comparison, &pair.limits));
+    if (pair.count > 0) {
+        compare_pair(pair, failures, &comparison, options);
     }
     *result = comparison;
     return ACLOP_OK;
@@ -284,21 +184,31 @@ static aclop_status compare(const aclop_tensor *actual, const aclop_tensor *expe
 aclop_status aclop_compare_marked(const aclop_tensor *actual, const aclop_tensor *expected,
                                   const aclop_rule *rule, uint64_t *failures,
                                   aclop_comparison *comparison, const aclop_options *options) {
-    (void)options;
     aclop_float_env saved;
     aclop_float_env_enter(&saved);
-    const aclop_status status = compare(actual, expected, rule, failures, comparison);
+    const aclop_status status = compare(actual, expected, rule, failures, comparison, options);
     aclop_float_env_leave(&saved);
     return status;
 }
 
-aclop_status aclop_compare(const aclop_tensor *actual, const aclop_tensor *expected,
-                           const aclop_rule *rule, aclop_comparison *comparison) {
-    return aclop_finish(__func__,
-                        aclop_compare_marked(actual, expected, rule, NULL, comparison, NULL));
+static aclop_status compare_alone(const aclop_tensor *actual, const aclop_tensor *expected,
+                                  const aclop_rule *rule, aclop_comparison *comparison,
+                                  const aclop_options *options) {
+    ACLOP_TRY(aclop_check_options(&options));
+    if (rule && rule->kind == ACLOP_RULE_ROUNDING) {
+        return ACLOP_FAIL(ACLOP_ERR_PARAM, "rule rounding needs the operands, so it is for "
+                                           "aclop_check; use close or another rule here");
+    }
+    return aclop_compare_marked(actual, expected, rule, NULL, comparison, options);
 }
 
-const char *aclop_pattern_name(aclop_pattern pattern) {
-    static const char *const names[] = {"none", "single", "tail", "block", "periodic", "scattered"};
-    return (unsigned)pattern <= ACLOP_PATTERN_SCATTERED ? names[pattern] : "unknown";
+aclop_status aclop_compare(const aclop_tensor *actual, const aclop_tensor *expected,
+                           const aclop_rule *rule, aclop_comparison *comparison) {
+    return aclop_finish(__func__, compare_alone(actual, expected, rule, comparison, NULL));
+}
+
+aclop_status aclop_compare_with(const aclop_tensor *actual, const aclop_tensor *expected,
+                                const aclop_rule *rule, aclop_comparison *comparison,
+                                const aclop_options *options) {
+    return aclop_finish(__func__, compare_alone(actual, expected, rule, comparison, options));
 }

@@ -5,57 +5,45 @@
 
 #include <math.h>
 
-typedef struct batch_sums {
-    double actual_squares, expected_squares, products;
-} batch_sums;
+/* Powers of two that the values are multiplied by. */
+typedef struct scales {
+    double actual, expected;
+} scales;
 
-ACLOP_INLINE batch_sums sum_batch(const void *actual, const void *expected) {
+ACLOP_INLINE aclop_moments sum_batch(const void *actual, const void *expected) {
     const double squares = aclop_batch_dot(expected, expected);
     if (actual == expected) {
-        return (batch_sums){squares, squares, squares};
+        return (aclop_moments){squares, squares, squares};
     }
-    return (batch_sums){aclop_batch_dot(actual, actual), squares,
-                        aclop_batch_dot(actual, expected)};
+    return (aclop_moments){aclop_batch_dot(actual, actual), squares,
+                           aclop_batch_dot(actual, expected)};
+}
+
+void aclop_moments_join(aclop_moments *moments, aclop_moments later) {
+    moments->actual_squares += later.actual_squares;
+    moments->expected_squares += later.expected_squares;
+    moments->products += later.products;
 }
 
 /* Most batches need no cleaning, and finite sums prove it. */
-ACLOP_INLINE void add(aclop_moments *moments, const void *actual, const void *expected,
-                      int64_t length) {
-    const bool plain =
-        length == ACLOP_BATCH && moments->actual_scale == 1 && moments->expected_scale == 1;
-    batch_sums sums = plain ? sum_batch(actual, expected) : (batch_sums){0};
-    int64_t finite = length;
-    if (!plain || !(sums.actual_squares + sums.expected_squares <= DBL_MAX)) {
-        double cleaned[2][ACLOP_BATCH];
-        (void)aclop_batch_clean(actual, length, moments->actual_scale, cleaned[0]);
-        finite = aclop_batch_clean(expected, length, moments->expected_scale, cleaned[1]);
-        sums = sum_batch(cleaned[0], cleaned[1]);
+ACLOP_INLINE aclop_moments moments_of(const aclop_batch_inputs *in, scales by) {
+    if (in->length == ACLOP_BATCH && by.actual == 1 && by.expected == 1) {
+        const aclop_moments sums = sum_batch(in->actual_values, in->expected_values);
+        if (sums.actual_squares + sums.expected_squares <= DBL_MAX) {
+            return sums;
+        }
     }
-    moments->actual_squares += sums.actual_squares;
-    moments->expected_squares += sums.expected_squares;
-    moments->products += sums.products;
-    moments->finite_expected += finite;
+    double cleaned[2][ACLOP_BATCH];
+    aclop_batch_clean(in->actual_values, in->length, by.actual, cleaned[0]);
+    aclop_batch_clean(in->expected_values, in->length, by.expected, cleaned[1]);
+    return sum_batch(cleaned[0], cleaned[1]);
 }
 
-ACLOP_PER_ISA(adders, (aclop_moments * sums, const void *a, const void *e, int64_t length),
-              add(sums, a, e, length));
+ACLOP_PER_ISA(adders, (aclop_moments * sums, const aclop_batch_inputs *in, scales by),
+              aclop_moments_join(sums, moments_of(in, by)));
 
-void aclop_moments_add(aclop_moments *moments, const void *actual, const void *expected,
-                       int64_t length) {
-    adders[aclop_isa_in_use()](moments, actual, expected, length);
-}
-
-void aclop_moments_add_range(aclop_moments *moments, const aclop_pair *pair, int64_t first,
-                             int64_t end) {
-    _Alignas(64) double buffers[2][ACLOP_BATCH];
-    for (; first < end; first += ACLOP_BATCH) {
-        const int64_t length = aclop_batch_length(first, end);
-        const void *e = aclop_side_read(&pair->expected, first, length, ACLOP_F64, buffers[0]);
-        const void *a = pair->actual.tensor == pair->expected.tensor
-                            ? e
-                            : aclop_side_read(&pair->actual, first, length, ACLOP_F64, buffers[1]);
-        aclop_moments_add(moments, a, e, length);
-    }
+void aclop_moments_add(aclop_moments *moments, const aclop_batch_inputs *inputs) {
+    adders[aclop_isa_in_use()](moments, inputs, (scales){1, 1});
 }
 
 /* The factor that brings a tensor's squares well inside double's range. Only f64 can leave it. */
@@ -66,28 +54,23 @@ static double scale_for(double squares, const aclop_tensor *tensor) {
     return squares > 0x1p800 ? 0x1p-600 : squares < 0x1p-800 ? 0x1p600 : 1;
 }
 
-static aclop_moments in_range(aclop_moments moments, const aclop_pair *pair) {
-    aclop_moments scaled = {.actual_scale = scale_for(moments.actual_squares, pair->actual.tensor),
-                            .expected_scale =
-                                scale_for(moments.expected_squares, pair->expected.tensor)};
-    if (scaled.actual_scale == 1 && scaled.expected_scale == 1) {
+static aclop_moments in_range(aclop_moments moments, const aclop_pair *pair, aclop_batch *batch) {
+    const scales by = {scale_for(moments.actual_squares, pair->actual.tensor),
+                       scale_for(moments.expected_squares, pair->expected.tensor)};
+    if (by.actual == 1 && by.expected == 1) {
         return moments;
     }
-    aclop_moments_add_range(&scaled, pair, 0, pair->count);
+    aclop_moments scaled = {0};
+    for (int64_t first = 0; first < pair->count; first += ACLOP_BATCH) {
+        (void)aclop_batch_read(batch, pair, first);
+        aclop_batch_widen(batch, pair);
+        adders[aclop_isa_in_use()](&scaled, &batch->inputs, by);
+    }
     return scaled;
 }
 
-double aclop_expected_rms(aclop_moments moments, const aclop_pair *pair) {
-    moments = in_range(moments, pair);
-    if (moments.finite_expected == 0) {
-        return 0;
-    }
-    return sqrt(moments.expected_squares / (double)moments.finite_expected) /
-           moments.expected_scale;
-}
-
-double aclop_cosine(aclop_moments moments, const aclop_pair *pair) {
-    moments = in_range(moments, pair);
+double aclop_cosine(aclop_moments moments, const aclop_pair *pair, aclop_batch *batch) {
+    moments = in_range(moments, pair, batch);
     if (moments.actual_squares == 0 || moments.expected_squares == 0) {
         return moments.actual_squares == moments.expected_squares ? 1 : 0;
     }

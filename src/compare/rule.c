@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/scan.h"
+#include "numeric/dtype.h"
 #include "numeric/text.h"
 
 #include <math.h>
@@ -48,7 +49,7 @@ aclop_status aclop_rule_from_text(const char *text, aclop_rule *rule) {
     return aclop_finish(__func__, rule_from_text(text, rule));
 }
 
-static bool uses_tolerances(aclop_rule_kind kind) {
+bool aclop_uses_tolerances(aclop_rule_kind kind) {
     return kind == ACLOP_RULE_CLOSE || kind == ACLOP_RULE_TORCH || kind == ACLOP_RULE_TOLERANCE;
 }
 
@@ -67,7 +68,7 @@ static aclop_status check_rule(const aclop_rule *rule) {
     if ((unsigned)rule->kind > ACLOP_RULE_ROUNDING) {
         return ACLOP_FAIL(ACLOP_ERR_PARAM, "rule kind %d is unknown", (int)rule->kind);
     }
-    if (has_tolerances(rule) && !uses_tolerances(rule->kind)) {
+    if (has_tolerances(rule) && !aclop_uses_tolerances(rule->kind)) {
         return ACLOP_FAIL(ACLOP_ERR_PARAM, "rule %s takes no rtol or atol",
                           aclop_rule_name(rule->kind));
     }
@@ -82,31 +83,58 @@ static aclop_status check_rule(const aclop_rule *rule) {
     return check_tolerance(rule->atol, "atol");
 }
 
+/* Integers have no rounding to allow for, so only a tolerance that is spelled out applies. */
+static aclop_rule for_dtype(aclop_rule rule, aclop_dtype dtype) {
+    const bool spelled_out =
+        has_tolerances(&rule) || rule.kind == ACLOP_RULE_TOLERANCE || rule.kind == ACLOP_RULE_ULP;
+    if (spelled_out || rule.kind == ACLOP_RULE_ROUNDING) {
+        return rule;
+    }
+    if (!aclop_is_float(dtype)) {
+        rule.kind = ACLOP_RULE_EXACT;
+    } else if (aclop_uses_tolerances(rule.kind)) {
+        rule.rtol = defaults[dtype].rtol;
+        rule.atol = defaults[dtype].atol;
+    }
+    return rule;
+}
+
+/* Halfway from the largest finite value to the next power of two. For f64 that is infinity. */
+static double overflow_of(aclop_dtype dtype) {
+    const double below_one = 1 - ldexp(1, -aclop_dtypes[dtype].digits - 1);
+    return dtype == ACLOP_F64 ? INFINITY : ldexp(below_one, aclop_dtypes[dtype].max_exponent);
+}
+
+static aclop_limits limits_of(const aclop_comparison *comparison) {
+    const aclop_rule *rule = &comparison->rule;
+    const bool floats = aclop_is_float(comparison->actual_dtype);
+    aclop_limits limits = {.rtol = rule->rtol,
+                           .atol = aclop_uses_tolerances(rule->kind) ? rule->atol : INFINITY,
+                           .working = rule->kind == ACLOP_RULE_TORCH ? comparison->expected_dtype
+                                                                     : ACLOP_F64,
+                           .relative = INFINITY,
+                           .mean_relative = INFINITY,
+                           .ulps = UINT64_MAX,
+                           .same_bits = floats && rule->kind == ACLOP_RULE_EXACT,
+                           .overflow = overflow_of(comparison->actual_dtype)};
+    if (rule->kind == ACLOP_RULE_ULP || rule->kind == ACLOP_RULE_EXACT) {
+        limits.ulps = rule->ulps - (floats && rule->ulps == ACLOP_INFINITE_ULPS);
+    } else if (rule->kind == ACLOP_RULE_ASCEND) { /* t and 10 t themselves fail */
+        limits.relative = nextafter(10 * comparison->ascend_limit, 0);
+        limits.mean_relative = nextafter(comparison->ascend_limit, 0);
+        limits.relative_floor = 1e-7;
+    }
+    return limits;
+}
+
 aclop_status aclop_apply_rule(const aclop_rule *rule, aclop_comparison *comparison,
                               aclop_limits *limits) {
-    aclop_rule applied = rule ? *rule : (aclop_rule){0};
-    ACLOP_TRY(check_rule(&applied));
-    const aclop_dtype dtype = comparison->actual_dtype;
-    if (!aclop_dtype_is_float(dtype) && applied.kind != ACLOP_RULE_ROUNDING) {
-        applied = (aclop_rule){.kind = ACLOP_RULE_EXACT, .allow = applied.allow};
+    const aclop_rule asked = rule ? *rule : (aclop_rule){0};
+    ACLOP_TRY(check_rule(&asked));
+    comparison->rule = for_dtype(asked, comparison->actual_dtype);
+    if (comparison->rule.kind == ACLOP_RULE_ASCEND) {
+        comparison->ascend_limit = defaults[comparison->actual_dtype].ascend_limit;
     }
-    *limits = (aclop_limits){.atol = INFINITY,
-                             .relative = INFINITY,
-                             .ulps = applied.kind == ACLOP_RULE_ULP ? applied.ulps : UINT64_MAX,
-                             .difference = applied.kind == ACLOP_RULE_EXACT ? 0 : UINT64_MAX};
-    if (uses_tolerances(applied.kind)) {
-        if (applied.kind != ACLOP_RULE_TOLERANCE && !has_tolerances(&applied)) {
-            applied.rtol = defaults[dtype].rtol;
-            applied.atol = defaults[dtype].atol;
-        }
-        limits->rtol = applied.rtol;
-        limits->atol = applied.atol;
-    }
-    if (applied.kind == ACLOP_RULE_ASCEND) {
-        comparison->ascend_limit = defaults[dtype].ascend_limit;
-        limits->relative = nextafter(10 * comparison->ascend_limit, 0); /* 10 t itself fails */
-        limits->relative_floor = 1e-7;
-    }
-    comparison->rule = applied;
+    *limits = limits_of(comparison);
     return ACLOP_OK;
 }

@@ -43,18 +43,14 @@ ACLOP_INLINE double aclop_batch_dot(const void *a, const void *b) {
     return aclop_sum_terms(a, b, true);
 }
 
-/* Scales values into a whole batch, with zeros for those that are missing or not finite. Returns
- * how many were finite. */
-ACLOP_INLINE int64_t aclop_batch_clean(const void *values, int64_t length, double scale,
-                                       double *cleaned) {
-    int64_t finite = 0;
+/* Scales values into a whole batch, with zeros for those that are missing or not finite. */
+ACLOP_INLINE void aclop_batch_clean(const void *values, int64_t length, double scale,
+                                    double *cleaned) {
     for (int64_t i = 0; i < length; i++) {
         const double value = aclop_load_f64(values, i);
         cleaned[i] = fabs(value) <= DBL_MAX ? value * scale : 0;
-        finite += fabs(value) <= DBL_MAX;
     }
     memset(cleaned + length, 0, (size_t)(ACLOP_BATCH - length) * sizeof *cleaned);
-    return finite;
 }
 
 #endif

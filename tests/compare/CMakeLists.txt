@@ -1,1 +1,1 @@
-aclop_tests(ONCE compare report EACH_ISA compare_model)
+aclop_tests(ONCE compare report where EACH_ISA compare_model)
