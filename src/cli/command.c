@@ -1,50 +1,106 @@
 #include "command.h"
 
+#include <ctype.h>
+#include <stdarg.h>
+#include <string.h>
+
 enum {
-    COMPARING = OPTION_RULE | OPTION_RTOL | OPTION_ATOL | OPTION_JSON,
+    COMPARING = OPTION_RULE | OPTION_RTOL | OPTION_ATOL | OPTION_ALLOW | OPTION_JSON,
     DELIVERING = OPTION_OUTPUT | OPTION_CHECK | OPTION_THREADS,
-    COMPUTING = DELIVERING | COMPARING | OPTION_NUMERICS | OPTION_AS,
-    MONITORING = DELIVERING | OPTION_NORMS | OPTION_MIN_STEPS | OPTION_THRESH_L1 | OPTION_COEFF_L1 |
-                 OPTION_THRESH_L2 | OPTION_COEFF_L2,
-    DESCRIBING = OPTION_OUTPUT | OPTION_DTYPE | OPTION_SHAPE,
-    GENERATING = DESCRIBING | OPTION_SEED | OPTION_RANGE | OPTION_EDGES
+    CALLING = OPTION_SCALAR | OPTION_NUMERICS | OPTION_DEVICE | OPTION_SATURATE,
+    MONITORING = DELIVERING | OPTION_JSON | OPTION_NORMS | OPTION_MIN_STEPS | OPTION_THRESH_L1 |
+                 OPTION_COEFF_L1 | OPTION_THRESH_L2 | OPTION_COEFF_L2,
+    DESCRIBING = OPTION_DTYPE | OPTION_SHAPE,
+    GENERATING = DESCRIBING | OPTION_SEED | OPTION_EDGES | OPTION_THREADS
 };
 
-const command commands[] = {
-    {"addcmul", "SELF T1 T2", 3, COMPUTING | OPTION_VALUE, 0, run_addcmul,
-     "Compute SELF + T1 * T2 * value", "self.npy a.npy b.npy --value 0.1 --check device.bin"},
-    {"add-relu", "SELF OTHER", 2, COMPUTING | OPTION_ALPHA, 0, run_add_relu,
-     "Compute max(SELF + OTHER * alpha, 0)", "x.npy y.bin:f16:2x3 --alpha -1 -o golden.npy"},
-    {"round", "SELF", 1, COMPUTING | OPTION_DECIMALS, 0, run_round,
-     "Round to a number of decimals, ties to even", "x.npy --decimals 2"},
-    {"gather", "SELF INDEX --dim D", 2, COMPUTING | OPTION_DIM, OPTION_DIM, run_gather,
-     "Pick elements of SELF along one dimension", "x.npy index.npy --dim -1 --check device.bin"},
-    {"silent-check", "GRAD... | --norms TENSOR", ANY_NUMBER_OF_FILES, MONITORING, 0,
-     run_silent_check, "Look for silent data corruption in a run of gradients, one a step",
-     "grad0.npy grad1.npy grad2.npy"},
-    {"compare", "ACTUAL EXPECTED", 2, COMPARING, 0, run_compare,
-     "Compare a tensor with what it should be", "device.bin:f16:2x3 golden.npy --rule ulp=1"},
-    {"generate", "-o OUT --dtype DTYPE --shape SHAPE", 0, GENERATING, DESCRIBING, run_generate,
-     "Write seeded random values, the same on every platform",
-     "-o x.npy --dtype f16 --shape 64x512 --seed 1 --range -4:4"},
-    {"show", "FILE", 1, 0, 0, run_show, "Print a tensor, abridged if it is large",
-     "device.bin:bf16:2x3"},
-    {0}};
+static const command tools[] = {
+    {"silent-check", "GRAD... | --norms TENSOR", ANY_NUMBER_OF_FILES, MONITORING,
+     .run = run_silent_check,
+     .summary = "Look for silent data corruption in a run of gradients, one a step",
+     .example = "grad0.npy grad1.npy grad2.npy"},
+    {"compare", "ACTUAL EXPECTED", 2, COMPARING | OPTION_THREADS, .run = run_compare,
+     .summary = "Compare a tensor with what it should be",
+     .example = "device.bin golden.npy --rule ulp=1"},
+    {"inputs", "OP FILE... --dtype DTYPE --shape SHAPE", ANY_NUMBER_OF_FILES,
+     GENERATING | CALLING | OPTION_INDEX_DTYPE, .required = DESCRIBING, .run = run_inputs,
+     .summary = "Write an operator's operands, with values that reveal a kernel's faults",
+     .example = "round x.bin --dtype f16 --shape 64x500 --decimals 2"},
+    {"generate", "-o OUT --dtype DTYPE --shape SHAPE", 0, GENERATING | OPTION_OUTPUT | OPTION_RANGE,
+     .required = DESCRIBING | OPTION_OUTPUT, .run = run_generate,
+     .summary = "Write seeded random values, the same on every platform",
+     .example = "-o x.npy --dtype f16 --shape 64x512 --seed 1 --range -4:4"},
+    {"show", "FILE", 1, .run = run_show, .summary = "Print a tensor, abridged if it is large",
+     .example = "device.bin:bf16:2x3"}};
+
+/* Returns where the new part starts. */
+static char *append(char *text, size_t size, const char *format, ...) {
+    char *end = text + strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(end, size - (size_t)(end - text), format, arguments);
+    va_end(arguments);
+    return end;
+}
+
+static command command_for(const aclop_operator *op) {
+    command made = {.file_count = op->input_count,
+                    .allowed = CALLING | DELIVERING | COMPARING | OPTION_AS,
+                    .required = op->scalar_is_required ? OPTION_SCALAR : 0,
+                    .run = run_operator,
+                    .summary = op->summary,
+                    .op = op};
+    for (char *at = append(made.name, sizeof made.name, "%s", op->name); *at; at++) {
+        *at = (char)(*at == '_' ? '-' : *at);
+    }
+    for (int i = 0; i < op->input_count; i++) {
+        append(made.operands, sizeof made.operands, "%s%s", i ? " " : "", op->input_names[i]);
+        append(made.example, sizeof made.example, "%s.npy ", op->input_names[i]);
+    }
+    for (char *at = made.operands; *at; at++) {
+        *at = (char)toupper((unsigned char)*at);
+    }
+    if (op->scalar_is_required) {
+        append(made.operands, sizeof made.operands, " --%s %c", op->scalar_name,
+               toupper((unsigned char)op->scalar_name[0]));
+    }
+    if (op->scalar_name) {
+        append(made.example, sizeof made.example, "--%s %s ", op->scalar_name,
+               op->scalar_is_integer ? "1" : "0.5");
+    }
+    append(made.example, sizeof made.example, "--check device.bin");
+    return made;
+}
+
+bool command_at(int place, command *found) {
+    int row = 0;
+    for (; aclop_operator_at(row); row++) {
+        if (row == place) {
+            *found = command_for(aclop_operator_at(row));
+            return true;
+        }
+    }
+    const bool exists = (size_t)(place - row) < sizeof tools / sizeof *tools;
+    if (exists) {
+        *found = tools[place - row];
+    }
+    return exists;
+}
 
 static bool is_named(const command *candidate, const char *name) {
     const char *own = candidate->name;
-    while (*own && (*name == *own || (*name == '_' && *own == '-'))) {
+    while (*own && (tolower((unsigned char)*name) == *own || (*name == '_' && *own == '-'))) {
         own++;
         name++;
     }
     return !*own && !*name;
 }
 
-const command *find_command(const char *name) {
-    for (const command *candidate = commands; candidate->name; candidate++) {
-        if (is_named(candidate, name)) {
-            return candidate;
+bool find_command(const char *name, command *found) {
+    for (int place = 0; command_at(place, found); place++) {
+        if (is_named(found, name)) {
+            return true;
         }
     }
-    return NULL;
+    return false;
 }

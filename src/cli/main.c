@@ -1,5 +1,6 @@
 /* The aclop command: a thin front on the library. */
 #include "arguments.h"
+#include "help.h"
 #include "messages.h"
 
 #include <errno.h>
@@ -25,20 +26,20 @@ static exit_status run(int count, char **words) {
         return EXIT_PASSED;
     }
     const char *name = words[wants_help ? 1 : 0];
-    const command *chosen = find_command(name);
-    if (!chosen) {
+    command chosen;
+    if (!find_command(name, &chosen)) {
         complain("'%s' is not a command; see 'aclop --help'", name);
         return EXIT_BAD_INPUT;
     }
     cli_request parsed = {.given = OPTION_HELP};
-    if (!wants_help && !parse_arguments(chosen, count - 1, words + 1, &parsed)) {
+    if (!wants_help && !parse_arguments(&chosen, count - 1, words + 1, &parsed)) {
         return EXIT_BAD_INPUT;
     }
     if (parsed.given & OPTION_HELP) {
-        print_help(chosen);
+        print_help(&chosen);
         return EXIT_PASSED;
     }
-    return chosen->run(&parsed);
+    return chosen.run(&parsed);
 }
 
 int main(int argc, char **argv) {

@@ -1,28 +1,33 @@
-/* The four operators that compute a tensor: print it, write it, or check a device's against it. */
-#include "arguments.h"
+/* An operator of the library's table: print its result, write it, or judge a device's. */
 #include "messages.h"
-#include "verdict.h"
 
-enum { MOST_INPUTS = 3 };
+#include <string.h>
 
 typedef struct job {
     const cli_request *request;
+    aclop_options options;
+    bool warned;
     aclop_call call; /* over inputs */
-    int promoted;    /* how many of the inputs decide the result's dtype */
-    aclop_rule_kind usual_rule;
-    aclop_tensor inputs[MOST_INPUTS];
-    aclop_tensor golden, actual;
+    aclop_tensor inputs[ACLOP_MAX_INPUTS];
+    aclop_tensor result, actual;
 } job;
 
-static void print_warning(const char *message, void *context) {
-    (void)context;
-    complain("warning: %s", message);
+/* A check may run the operator several times. */
+static void warn_once(const char *message, void *warned) {
+    if (!*(bool *)warned) {
+        complain("warning: %s", message);
+    }
+    *(bool *)warned = true;
 }
 
-/* With keep_inputs false, each input is freed as soon as it has been converted. */
-static aclop_status compute_golden(job *work, bool keep_inputs) {
+static bool succeeded_on_inputs(const job *work, aclop_status status) {
+    return succeeded_on(work->request->files, work->request->file_count, status);
+}
+
+/* With keep_inputs false, each input is freed as soon as --as has converted it. */
+static bool compute(job *work, bool keep_inputs) {
     const cli_request *request = work->request;
-    aclop_tensor converted[MOST_INPUTS] = {{0}};
+    aclop_tensor converted[ACLOP_MAX_INPUTS] = {{0}};
     aclop_call call = work->call;
     aclop_status status = ACLOP_OK;
     for (int i = 0; i < request->file_count && status == ACLOP_OK; i++) {
@@ -36,102 +41,122 @@ static aclop_status compute_golden(job *work, bool keep_inputs) {
             }
         }
     }
-    aclop_options options = request->options;
-    options.warn = print_warning;
     if (status == ACLOP_OK) {
-        status = call.run(&call, &work->golden, &options);
+        status = call.run(&call, &work->result, &work->options);
     }
-    for (int i = 0; i < MOST_INPUTS; i++) {
+    for (int i = 0; i < ACLOP_MAX_INPUTS; i++) {
         aclop_tensor_free(&converted[i]);
     }
-    return status;
+    return succeeded_on_inputs(work, status);
 }
 
-/* The dtype that the device produced, which --as does not change. */
-static aclop_status result_dtype(const job *work, aclop_dtype *dtype) {
-    *dtype = work->inputs[0].dtype;
-    return work->promoted > 1 ? aclop_result_type(work->call.inputs, work->promoted, dtype)
-                              : ACLOP_OK;
+/* The dtype and shape that the device should have produced, without the time and memory of
+ * computing them. A lookup has self's dtype and its index's shape. */
+static aclop_status describe_result(const job *work, aclop_tensor *like) {
+    const aclop_operator *op = work->request->op;
+    *like = (aclop_tensor){.dtype = work->inputs[0].dtype};
+    if (!op->elementwise) {
+        like->rank = work->inputs[1].rank;
+        memcpy(like->shape, work->inputs[1].shape, sizeof like->shape);
+        return ACLOP_OK;
+    }
+    const aclop_status status = aclop_result_type(work->call.inputs, op->input_count, &like->dtype);
+    return status ? status
+                  : aclop_broadcast_shape(work->call.inputs, op->input_count, &like->rank,
+                                          like->shape);
+}
+
+static bool is_like(const aclop_tensor *tensor, const aclop_tensor *like) {
+    return tensor->dtype == like->dtype && tensor->rank == like->rank &&
+           memcmp(tensor->shape, like->shape, (size_t)like->rank * sizeof *like->shape) == 0;
 }
 
 /* A comparison takes only a golden that is at least as wide, which --as need not have left. */
-static aclop_status widen_golden(aclop_tensor *golden, aclop_dtype dtype) {
-    if (golden->dtype == dtype || aclop_dtype_size(golden->dtype) > aclop_dtype_size(dtype)) {
-        return ACLOP_OK;
-    }
+static aclop_status check_against_result(job *work, aclop_verdict *verdict) {
+    const aclop_dtype dtype = work->actual.dtype;
+    const aclop_tensor *golden = &work->result;
     aclop_tensor wide = {0};
-    const aclop_status status =
-        aclop_convert(golden, dtype == ACLOP_F64 ? ACLOP_F64 : ACLOP_F32, &wide);
-    aclop_tensor_free(golden);
-    *golden = wide;
+    aclop_status status = ACLOP_OK;
+    if (golden->dtype != dtype && aclop_dtype_size(golden->dtype) <= aclop_dtype_size(dtype)) {
+        status = aclop_convert(golden, dtype == ACLOP_F64 ? ACLOP_F64 : ACLOP_F32, &wide);
+        golden = &wide;
+    }
+    if (status == ACLOP_OK) {
+        status = aclop_check_against(&work->call, &work->actual, golden, &work->request->rule,
+                                     verdict, &work->options);
+    }
+    aclop_tensor_free(&wide);
     return status;
 }
 
-static exit_status check(job *work) {
+static bool judge(job *work, aclop_verdict *verdict) {
     const cli_request *request = work->request;
-    char *const actual_file[] = {(char *)request->check};
-    aclop_tensor like = work->golden;
-    if (!succeeded_on(request->files, request->file_count, result_dtype(work, &like.dtype)) ||
-        !succeeded(aclop_load_like(request->check, &like, &work->actual)) ||
-        !succeeded(widen_golden(&work->golden, like.dtype))) {
-        return EXIT_BAD_INPUT;
+    aclop_tensor like;
+    aclop_padding_text padding;
+    const aclop_status described = describe_result(work, &like);
+    if (described != ACLOP_OK) { /* the operator's own refusal names the operands */
+        return compute(work, true) && succeeded_on_inputs(work, described);
     }
-    aclop_diagnosis diagnosis;
-    verdict outcome = {.actual = request->check, .diagnosis = &diagnosis};
-    const aclop_rule rule = requested_rule(request, work->usual_rule);
-    aclop_status status = aclop_compare(&work->actual, &work->golden, &rule, &outcome.comparison);
-    aclop_tensor_free(&work->golden); /* the recipes need room for a result of their own */
-    if (status == ACLOP_OK) {
-        status = aclop_diagnose(&work->call, &work->actual, &diagnosis, &request->options);
+    const bool own_golden =
+        (request->given & OPTION_AS) && request->rule.kind != ACLOP_RULE_ROUNDING;
+    if (!succeeded(aclop_load_dump(request->check, &like, &work->actual, &padding)) ||
+        (own_golden && !compute(work, true))) {
+        return false;
     }
-    return succeeded_on(actual_file, 1, status) ? print_verdict(request, &outcome) : EXIT_BAD_INPUT;
+    const aclop_status status = own_golden ? check_against_result(work, verdict)
+                                           : aclop_check(&work->call, &work->actual, &request->rule,
+                                                         verdict, &work->options);
+    if (status != ACLOP_OK) {
+        char *const dump[] = {(char *)request->check};
+        return is_like(&work->actual, &like) ? succeeded_on_inputs(work, status)
+                                             : succeeded_on(dump, 1, status);
+    }
+    if (*padding.chars && verdict->note_count < ACLOP_MOST_NOTES) {
+        aclop_finding *note = &verdict->notes[verdict->note_count++];
+        *note = (aclop_finding){.name = "padding"};
+        (void)snprintf(note->text, sizeof note->text, "%s", padding.chars);
+    }
+    return true;
 }
 
+/* --output waits for the verdict, so that bad input changes no file, but comes before the report,
+ * whose reader may go away. */
 static exit_status carry_out(job *work) {
     const cli_request *request = work->request;
+    aclop_verdict verdict;
     for (int i = 0; i < request->file_count; i++) {
+        work->call.inputs[i] = &work->inputs[i];
         if (!succeeded(aclop_load(request->files[i], &work->inputs[i]))) {
             return EXIT_BAD_INPUT;
         }
     }
-    if (!succeeded_on(request->files, request->file_count,
-                      compute_golden(work, request->check != NULL))) {
+    if (request->check && !judge(work, &verdict)) {
         return EXIT_BAD_INPUT;
     }
-    return request->check ? check(work) : deliver(request, &work->golden);
-}
-
-static exit_status run(job *work) {
-    const exit_status status = carry_out(work);
-    for (int i = 0; i < MOST_INPUTS; i++) {
-        aclop_tensor_free(&work->inputs[i]);
-    }
-    aclop_tensor_free(&work->golden);
     aclop_tensor_free(&work->actual);
+    if ((request->output || !request->check) &&
+        !((work->result.data || compute(work, false)) && deliver(request, &work->result))) {
+        return EXIT_BAD_INPUT;
+    }
+    if (!request->check) {
+        return EXIT_PASSED;
+    }
+    aclop_report report = report_on(request, request->check);
+    (void)aclop_report_verdict(&verdict, &report);
+    return verdict.passed ? EXIT_PASSED : EXIT_MISMATCH;
+}
+
+exit_status run_operator(const cli_request *request) {
+    job work = {.request = request,
+                .options = request->options,
+                .call = {.run = request->op->run, .scalar = request->scalar}};
+    work.options.warn = warn_once;
+    work.options.warn_context = &work.warned;
+    const exit_status status = carry_out(&work);
+    for (int i = 0; i < ACLOP_MAX_INPUTS; i++) {
+        aclop_tensor_free(&work.inputs[i]);
+    }
+    aclop_tensor_free(&work.result);
+    aclop_tensor_free(&work.actual);
     return status;
-}
-
-exit_status run_addcmul(const cli_request *request) {
-    job work = {.request = request, .promoted = 3};
-    work.call =
-        aclop_addcmul_call(&work.inputs[0], &work.inputs[1], &work.inputs[2], request->scalar);
-    return run(&work);
-}
-
-exit_status run_add_relu(const cli_request *request) {
-    job work = {.request = request, .promoted = 2};
-    work.call = aclop_add_relu_call(&work.inputs[0], &work.inputs[1], request->scalar);
-    return run(&work);
-}
-
-exit_status run_round(const cli_request *request) {
-    job work = {.request = request, .promoted = 1};
-    work.call = aclop_round_call(&work.inputs[0], request->integer);
-    return run(&work);
-}
-
-exit_status run_gather(const cli_request *request) {
-    job work = {.request = request, .promoted = 1, .usual_rule = ACLOP_RULE_EXACT};
-    work.call = aclop_gather_call(&work.inputs[0], request->integer, &work.inputs[1]);
-    return run(&work);
 }

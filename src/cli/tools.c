@@ -1,46 +1,90 @@
 /* The subcommands that compute no operator. */
-#include "arguments.h"
 #include "messages.h"
-#include "verdict.h"
 
-exit_status deliver(const cli_request *request, const aclop_tensor *tensor) {
+#include <string.h>
+
+bool deliver(const cli_request *request, const aclop_tensor *tensor) {
     if (request->output) {
-        return succeeded(aclop_save(request->output, tensor)) ? EXIT_PASSED : EXIT_BAD_INPUT;
+        return succeeded(aclop_save_guarded(request->output, tensor));
     }
     /* main reports a failed write, with its reason, as it does for all other output. */
     const aclop_status status = aclop_print(tensor, stdout);
-    return ferror(stdout) || succeeded(status) ? EXIT_PASSED : EXIT_BAD_INPUT;
+    return ferror(stdout) || succeeded(status);
+}
+
+aclop_report report_on(const cli_request *request, const char *actual_name) {
+    const bool json = (request->given & OPTION_JSON) != 0;
+    return (aclop_report){.stream = stdout,
+                          .format = json ? ACLOP_REPORT_JSON : ACLOP_REPORT_TEXT,
+                          .actual_name = actual_name};
 }
 
 exit_status run_show(const cli_request *request) {
     aclop_tensor tensor = {0};
-    const exit_status status = succeeded(aclop_load(request->files[0], &tensor))
-                                   ? deliver(request, &tensor)
-                                   : EXIT_BAD_INPUT;
+    const bool shown =
+        succeeded(aclop_load(request->files[0], &tensor)) && deliver(request, &tensor);
     aclop_tensor_free(&tensor);
-    return status;
+    return shown ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 
 exit_status run_generate(const cli_request *request) {
     aclop_tensor tensor = {0};
-    const bool made = succeeded(aclop_generate(
-        request->dtype, request->shape.rank, request->shape.extents, &request->generator, &tensor));
-    const exit_status status = made ? deliver(request, &tensor) : EXIT_BAD_INPUT;
+    aclop_generator generator = request->generator;
+    generator.options = &request->options;
+    const bool written = succeeded(aclop_generate(request->dtype, request->shape.rank,
+                                                  request->shape.extents, &generator, &tensor)) &&
+                         deliver(request, &tensor);
     aclop_tensor_free(&tensor);
-    return status;
+    return written ? EXIT_PASSED : EXIT_BAD_INPUT;
+}
+
+static bool are_distinct(char *const *files, int count) {
+    for (int i = 0; i < count; i++) {
+        for (int earlier = 0; earlier < i; earlier++) {
+            if (strcmp(files[earlier], files[i]) == 0) {
+                complain("%s: named twice, but each operand needs a file of its own", files[i]);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+exit_status run_inputs(const cli_request *request) {
+    const aclop_input_request wanted = {.op = request->op->name,
+                                        .dtype = request->dtype,
+                                        .rank = request->shape.rank,
+                                        .shape = request->shape.extents,
+                                        .scalar = request->scalar,
+                                        .seed = request->generator.seed,
+                                        .edges = request->generator.edges,
+                                        .index_dtype = request->index_dtype};
+    aclop_tensor inputs[ACLOP_MAX_INPUTS] = {{0}};
+    bool written = are_distinct(request->files, request->file_count) &&
+                   succeeded(aclop_generate_inputs(&wanted, inputs, &request->options));
+    for (int i = 0; i < request->file_count; i++) {
+        written = written && succeeded(aclop_save_guarded(request->files[i], &inputs[i]));
+        aclop_tensor_free(&inputs[i]);
+    }
+    return written ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 
 exit_status run_compare(const cli_request *request) {
+    char *const *files = request->files;
     aclop_tensor actual = {0};
     aclop_tensor expected = {0};
-    verdict outcome = {.actual = request->files[0], .expected = request->files[1]};
-    const aclop_rule rule = requested_rule(request, ACLOP_RULE_CLOSE);
-    const bool compared =
-        succeeded(aclop_load(outcome.expected, &expected)) &&
-        succeeded(aclop_load_like(outcome.actual, &expected, &actual)) &&
-        succeeded_on(request->files, 2,
-                     aclop_compare(&actual, &expected, &rule, &outcome.comparison));
+    aclop_comparison comparison;
+    const bool compared = succeeded(aclop_load_pair(files[0], files[1], &actual, &expected)) &&
+                          succeeded_on(files, 2,
+                                       aclop_compare_with(&actual, &expected, &request->rule,
+                                                          &comparison, &request->options));
     aclop_tensor_free(&actual);
     aclop_tensor_free(&expected);
-    return compared ? print_verdict(request, &outcome) : EXIT_BAD_INPUT;
+    if (!compared) {
+        return EXIT_BAD_INPUT;
+    }
+    aclop_report report = report_on(request, files[0]);
+    report.expected_name = files[1];
+    (void)aclop_report_comparison(&comparison, &report);
+    return comparison.passed ? EXIT_PASSED : EXIT_MISMATCH;
 }

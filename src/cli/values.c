@@ -16,11 +16,6 @@ const char *read_text(const char *text, void *field) {
     return NULL;
 }
 
-const char *read_output(const char *text, void *field) {
-    return aclop_file_format_of(text) == ACLOP_FILE_UNKNOWN ? "must end in .npy, .bin or .raw"
-                                                            : read_text(text, field);
-}
-
 static const char not_an_integer[] = "is not an integer";
 
 /* These two read a number that must end at `stop`. */
@@ -75,6 +70,25 @@ const char *read_scalar(const char *text, void *field) {
     return scalar_until(text, text + strlen(text), field);
 }
 
+const char *read_integer_scalar(const char *text, void *field) {
+    aclop_scalar *scalar = field;
+    *scalar = aclop_int(0);
+    return read_integer(text, &scalar->as.integer);
+}
+
+/* A bare 1 is refused: it may be meant as one element or as 1%, and would forgive everything. */
+const char *read_share(const char *text, void *field) {
+    double *share = field;
+    const size_t length = strlen(text);
+    const bool percent = length > 0 && text[length - 1] == '%';
+    if (real_until(text, text + length - percent, share) ||
+        !(*share >= 0 && (percent ? *share <= 100 : *share < 1))) {
+        return "is not a share of the elements, such as 0.1% or 0.001";
+    }
+    *share /= percent ? 100 : 1;
+    return NULL;
+}
+
 const char *read_threads(const char *text, void *field) {
     int64_t threads;
     if (read_integer(text, &threads) || threads < 0 || threads > INT_MAX) {
@@ -120,6 +134,19 @@ const char *read_float_dtype(const char *text, void *field) {
                : NULL;
 }
 
+const char *read_index_dtype(const char *text, void *field) {
+    const aclop_dtype *dtype = field;
+    return read_dtype(text, field) || (*dtype != ACLOP_I32 && *dtype != ACLOP_I64)
+               ? "is not i32 or i64"
+               : NULL;
+}
+
+const char *read_device(const char *text, void *field) {
+    return aclop_device_from_name(text, field) == ACLOP_OK
+               ? NULL
+               : "is not ascend910, ascend910b (also 910b, a2 or a3) or ascend950";
+}
+
 static bool spells(const char *text, const char *lower_case) {
     while (*lower_case && tolower((unsigned char)*text) == *lower_case) {
         text++;
@@ -141,7 +168,7 @@ const char *read_numerics(const char *text, void *field) {
 const char *read_rule(const char *text, void *field) {
     return aclop_rule_from_text(text, field) == ACLOP_OK
                ? NULL
-               : "is not close, exact, torch, ascend or ulp=N with a whole N";
+               : "is not rounding, close, exact, torch, ascend or ulp=N with a whole N";
 }
 
 const char *read_shape(const char *text, void *field) {
