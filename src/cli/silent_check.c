@@ -157,8 +157,7 @@ static exit_status carry_out(replay *run) {
 }
 
 exit_status run_silent_check(const cli_request *request) {
-    /* A negative patience is the operator's own rule. */
-    replay run = {.request = request, .monitor = {.params = request->params, .patience = -1}};
+    replay run = {.request = request, .monitor = {.params = request->params}};
     const exit_status status = carry_out(&run);
     free(run.steps);
     aclop_tensor_free(&run.norms);

@@ -63,7 +63,7 @@ static void list_failures(aclop_batch *batch, const aclop_pair *pair, const aclo
         measure_at(batch, pair, first);
         for (int64_t i = 0; i < batch->inputs.length; i++) {
             const uint64_t key = aclop_failure_key(batch, i - i % 64, (uint64_t)i % 64);
-            aclop_offer(worst, ACLOP_WORST_COUNT, (aclop_leader){key, first + i});
+            aclop_place_leader(worst, ACLOP_WORST_COUNT, (aclop_leader){key, first + i});
         }
     }
     comparison->worst_count = (int)aclop_min(comparison->failed, ACLOP_WORST_COUNT);

@@ -37,7 +37,7 @@ void aclop_spread_add(aclop_spread *spread, uint64_t word, int64_t base) {
     for (aclop_gap gap; aclop_take_gap(&walk, spread->longest.length + 1, &gap);) {
         spread->longest = gap;
     }
-    spread->count += aclop_count_marks(word);
+    spread->count += aclop_marks_in(word);
     spread->last = walk.last;
 }
 

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-static inline int aclop_count_marks(uint64_t word) {
+static inline int aclop_marks_in(uint64_t word) {
     word -= word >> 1 & UINT64_C(0x5555555555555555);
     word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));
     word = (word + (word >> 4)) & UINT64_C(0x0F0F0F0F0F0F0F0F);
@@ -22,11 +22,11 @@ static inline uint64_t aclop_up_to_last_mark(uint64_t word) {
 
 /* These two take a word that is not 0. */
 static inline int aclop_first_mark(uint64_t word) {
-    return aclop_count_marks(~word & (word - 1));
+    return aclop_marks_in(~word & (word - 1));
 }
 
 static inline int aclop_last_mark(uint64_t word) {
-    return aclop_count_marks(aclop_up_to_last_mark(word)) - 1;
+    return aclop_marks_in(aclop_up_to_last_mark(word)) - 1;
 }
 
 /* The bits below `count`, which may lie outside 0 to 64. */

@@ -11,7 +11,7 @@ uint64_t aclop_ulp_bucket_start(int bucket) {
     return bucket >= 0 && bucket < ACLOP_ULP_BUCKETS ? bucket_starts[bucket] : ACLOP_INFINITE_ULPS;
 }
 
-void aclop_offer(aclop_leader *leaders, int count, aclop_leader entry) {
+void aclop_place_leader(aclop_leader *leaders, int count, aclop_leader entry) {
     for (int place = count - 1; place >= 0; place--) {
         const aclop_leader held = leaders[place];
         if (entry.key < held.key || (entry.key == held.key && entry.position >= held.position)) {
@@ -64,7 +64,7 @@ ACLOP_INLINE void tally_failures(aclop_tally *tally, aclop_batch *batch) {
         aclop_spread_add(&tally->failures, word, batch->inputs.first + base);
     }
     tally->fails_infinitely |= relative >= aclop_f64_bits(INFINITY);
-    aclop_offer(tally->worst, ACLOP_WORST_COUNT, (aclop_leader){worst, batch->inputs.first});
+    aclop_place_leader(tally->worst, ACLOP_WORST_COUNT, (aclop_leader){worst, batch->inputs.first});
 }
 
 ACLOP_INLINE void tally_batch(aclop_tally *tally, aclop_batch *batch, bool limits_mean) {
@@ -73,8 +73,8 @@ ACLOP_INLINE void tally_batch(aclop_tally *tally, aclop_batch *batch, bool limit
         tally->at_least[bucket] += count_at_least(batch, ACLOP_BY_ULPS, bucket_starts[bucket]);
     }
     for (int ranking = 0; ranking < ACLOP_RANKINGS; ranking++) {
-        aclop_offer(&tally->largest[ranking], 1,
-                    (aclop_leader){batch->largest[ranking], batch->inputs.first});
+        aclop_place_leader(&tally->largest[ranking], 1,
+                           (aclop_leader){batch->largest[ranking], batch->inputs.first});
     }
     tally->infinitely_relative +=
         count_at_least(batch, ACLOP_BY_RELATIVE, aclop_f64_bits(INFINITY));
@@ -98,10 +98,10 @@ static void join(aclop_tally *tally, const aclop_tally *later) {
     tally->passing_sum += later->passing_sum;
     aclop_moments_join(&tally->moments, later->moments);
     for (int ranking = 0; ranking < ACLOP_RANKINGS; ranking++) {
-        aclop_offer(&tally->largest[ranking], 1, later->largest[ranking]);
+        aclop_place_leader(&tally->largest[ranking], 1, later->largest[ranking]);
     }
     for (int place = 0; place < ACLOP_WORST_COUNT; place++) {
-        aclop_offer(tally->worst, ACLOP_WORST_COUNT, later->worst[place]);
+        aclop_place_leader(tally->worst, ACLOP_WORST_COUNT, later->worst[place]);
     }
 }
 

@@ -14,7 +14,7 @@ typedef struct aclop_leader {
 
 /* Puts the entry in its place among `count` leaders, if it has one: the largest key comes first,
  * and in a tie the earliest. A key of 0 is an empty place. */
-void aclop_offer(aclop_leader *leaders, int count, aclop_leader entry);
+void aclop_place_leader(aclop_leader *leaders, int count, aclop_leader entry);
 
 /* An element's key among the failures. -0 can fail with an error of 0. */
 static inline uint64_t aclop_failure_key(const aclop_batch *batch, int64_t base, uint64_t bit) {

@@ -70,7 +70,7 @@ static bool is_one_region(const region *bad, int64_t longest_gap, int64_t count)
     const double share = (double)bad->span / (double)count;
     const bool compact =
         bad->failed >= 4 && (double)bad->failed * aclop_power(share, bad->failed - 1) < 1e-6;
-    return unbroken && (bad->witnesses <= 2 * bad->failed || compact);
+    return unbroken && (bad->witnesses <= 3 * bad->failed || compact);
 }
 
 /* Whether the region could go on over the `distance` right elements next to it. Of the nearby ones,

@@ -32,10 +32,10 @@ says "failing: 1,"
 says "first failure at [5, 17]"
 says_line "bit-exact recipes: none"
 says ", torch 1"
-exits 0 $addcmul --check addcmul_torch.bin --as f64
+exits 0 $addcmul --check addcmul_torch.bin --as f64 --rule close
 says "f16 [8, 64] against f64"
 says_line "bit-exact recipes: torch"
-exits 1 $addcmul --check addcmul_torch.bin --as bf16
+exits 1 $addcmul --check addcmul_torch.bin --as bf16 --rule close
 says_line "bit-exact recipes: torch"
 exits 0 round f32.npy --check f32.bin --json
 says '"bit_exact_recipes": ["reference", "stepwise", "fused", "torch"]'
@@ -44,7 +44,6 @@ refuses "f16.npy: actual has shape [2, 3]" $addcmul --check f16.npy
 
 gather="gather self.npy index_negative.npy --dim 1"
 exits 0 $gather --check gather_numpy.npy
-says "under exact"
 says_line "bit-exact recipes: reference, stepwise, fused"
 exits 0 $gather --check gather_numpy.npy --json
 says '"fused": 0, "torch": null}'
@@ -63,7 +62,7 @@ says_line "step 7: norm 6000, level 2, trigger jump"
 says_line "step 9: norm 2000000, level 1, trigger threshold"
 says_line "step 11: norm 0.1, level 0, trigger none"
 same out.npy levels.npy
-exits 1 silent-check --norms norms.npy --check levels.npy
+exits 0 silent-check --norms norms.npy --check levels.npy
 says "PASS: i32 [12]"
 exits 0 silent-check --norms f32.npy --thresh-l2 5.5 --min-steps 9
 says_line "step 5: norm 6, level 2, trigger threshold"

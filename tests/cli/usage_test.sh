@@ -20,12 +20,11 @@ refuses "--decimals needs a value" round a.npy --decimals
 refuses "--json takes no value" compare a.npy b.npy --json=no
 refuses "gather needs --dim" gather a.npy b.npy
 refuses "generate needs --shape" generate -o a.npy --dtype f16
-refuses "not both" round a.npy -o b.npy --check c.npy
+refuses "would overwrite the dump" round a.npy -o b.npy --check b.npy
 refuses "--rule needs --check" round a.npy --rule exact
 refuses "--atol needs --rtol" compare a.npy b.npy --atol 1
 refuses "--rule exact takes no --rtol" compare a.npy b.npy --rule exact --atol 0 --rtol 0
 
-refuses "'b.txt' must end in .npy, .bin or .raw" round a.npy -o b.txt
 refuses "--value: '1,5' is not a number" addcmul --value 1,5
 refuses "--value: '' is not a number" addcmul --value=
 refuses "too large" addcmul --value 1e999

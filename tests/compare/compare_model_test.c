@@ -23,7 +23,8 @@ static double steps_from_zero(float x) {
     return copysign(ldexp(fabsf(x), 23 - exponent) + (exponent + 126) * 0x1p23, x);
 }
 
-static element judge(float a, float e, aclop_rule_kind kind, double rms) {
+static element judge(float a, float e, const aclop_comparison *c) {
+    const aclop_rule_kind kind = c->rule.kind;
     if (!isfinite(a) || !isfinite(e)) {
         const bool same = a == e || (isnan(a) && isnan(e));
         return same ? (element){0} : (element){INFINITY, INFINITY, INFINITY, true, true};
@@ -39,8 +40,11 @@ static element judge(float a, float e, aclop_rule_kind kind, double rms) {
     case ACLOP_RULE_EXACT: x.fails = x.differs; break;
     case ACLOP_RULE_ULP: x.fails = x.ulps > 5; break;
     case ACLOP_RULE_ASCEND: x.fails = x.relative >= 10 * 0x1p-13; break;
-    case ACLOP_RULE_TORCH: x.fails = error > 1e-5 + 1.3e-6 * size; break;
-    default: x.fails = error > fmin(1e-5, 1.3e-6 * rms) + 1.3e-6 * size; break;
+    case ACLOP_RULE_TORCH:
+        x.fails = c->expected_dtype == ACLOP_F32 ? fabsf(a - e) > 1e-5F + 1.3e-6F * fabsf(e)
+                                                 : error > 1e-5 + 1.3e-6 * size;
+        break;
+    default: x.fails = error > c->rule.atol + 1.3e-6 * size; break;
     }
     return x;
 }
@@ -83,9 +87,11 @@ static void check_counts(const aclop_comparison *c, const element *x, int count)
     int different = 0;
     int terms = 0;
     double sum = 0;
+    bool fails_infinitely = false;
     for (int i = 0; i < count; i++) {
         failed += x[i].fails;
         different += x[i].differs;
+        fails_infinitely |= x[i].fails && isinf(x[i].relative);
         terms += isfinite(x[i].relative) != 0;
         sum += isfinite(x[i].relative) ? x[i].relative : 0;
         int bucket = ACLOP_ULP_BUCKETS - 1;
@@ -98,7 +104,8 @@ static void check_counts(const aclop_comparison *c, const element *x, int count)
     assert_int_equal(c->failed, failed);
     assert_int_equal(c->different, different);
     assert_memory_equal(c->histogram, histogram, sizeof histogram);
-    assert_true(fabs(c->mean_relative - mean) <= 1e-12 * mean);
+    assert_true(fabs(c->mean_finite_relative - mean) <= 1e-12 * mean);
+    assert_true(c->mean_relative == (fails_infinitely ? INFINITY : c->mean_finite_relative));
     assert_int_equal(c->passed, !failed && (c->rule.kind != ACLOP_RULE_ASCEND || mean < 0x1p-13));
 }
 
@@ -137,21 +144,38 @@ static void check_failures(const aclop_comparison *c, element *x, int count) {
     }
 }
 
+/* Of many values a sample is taken, whose median lies near theirs. */
+static void check_cap(const aclop_comparison *c, const sample *s) {
+    int below = 0;
+    int above = 0;
+    int sizes = 0;
+    for (int i = 0; i < s->count; i++) {
+        const double cap = 1.3e-6 * fabs(finite_part(s->expected[i]));
+        sizes += cap > 0;
+        below += cap > 0 && cap < c->rule.atol;
+        above += cap > c->rule.atol;
+    }
+    const double most = (s->count > 500 ? 0.6 : 0.5) * sizes;
+    assert_true(c->different == 0 || (below <= most && above <= most));
+}
+
 static void check_against_model(const aclop_comparison *c, const sample *s, aclop_rule_kind kind) {
     double aa = 0;
     double ee = 0;
     double ae = 0;
-    int finite = 0;
     for (int i = 0; i < s->count; i++) {
         aa += finite_part(s->actual[i]) * finite_part(s->actual[i]);
         ee += finite_part(s->expected[i]) * finite_part(s->expected[i]);
         ae += finite_part(s->actual[i]) * finite_part(s->expected[i]);
-        finite += isfinite(s->expected[i]) != 0;
     }
     assert_true(fabs(c->cosine - ae / sqrt(aa * ee)) < 1e-12);
     static element x[LONGEST];
     for (int i = 0; i < s->count; i++) {
-        x[i] = judge(s->actual[i], s->expected[i], kind, sqrt(ee / finite));
+        x[i] = judge(s->actual[i], s->expected[i], c);
+    }
+    assert_int_equal(c->rule.kind, kind);
+    if (kind == ACLOP_RULE_CLOSE) {
+        check_cap(c, s);
     }
     check_counts(c, x, s->count);
     check_largest(c, x, s->count);
@@ -227,8 +251,49 @@ static void integers_agree_with_the_model(void **state) {
     }
 }
 
+/* Long enough to be cut into slices, whose sums, leaders and gaps must join up. */
+static void threads_change_nothing(void **state) {
+    (void)state;
+    enum { ROWS = 1500, COLUMNS = 1001, COUNT = ROWS * COLUMNS };
+    static uint16_t bits[2][COUNT];
+    random_source random = {.seed = 3};
+    int64_t failed = 0;
+    for (int i = 0; i < COUNT; i++) {
+        const uint64_t drawn = random_bits(&random);
+        const bool fails = i % COLUMNS >= 900 && (drawn & 1);
+        bits[1][i] = (uint16_t)(0x3000 + (drawn >> 54));
+        bits[0][i] = (uint16_t)(bits[1][i] + (fails ? 9 : drawn >> 1 & 1));
+        failed += fails;
+    }
+    const int peaks[] = {1200 * COLUMNS + 950, 7 * COLUMNS + 950, 700 * COLUMNS + 950};
+    for (int i = 0; i < 3; i++) {
+        failed += bits[0][peaks[i]] - bits[1][peaks[i]] < 9;
+        bits[0][peaks[i]] = (uint16_t)(0x7000 - i);
+    }
+    const aclop_tensor actual = aclop_matrix(bits[0], ACLOP_F16, ROWS, COLUMNS);
+    const aclop_tensor expected = aclop_matrix(bits[1], ACLOP_F16, ROWS, COLUMNS);
+    aclop_comparison c[2];
+    char json[2][4096];
+    for (int i = 0; i < 2; i++) {
+        assert_ok(aclop_compare_with(&actual, &expected, NULL, &c[i],
+                                     &(aclop_options){.threads = 1 + 2 * i}));
+        assert_ok(aclop_report_comparison(
+            &c[i],
+            &(aclop_report){.buffer = json[i], .size = sizeof *json, .format = ACLOP_REPORT_JSON}));
+    }
+    assert_string_equal(json[0], json[1]);
+    assert_int_equal(c->failed, failed);
+    assert_true(c->where.period == COLUMNS && c->where.phase == 900 && c->where.width == 101);
+    for (int i = 0; i < 3; i++) {
+        assert_int_equal(c->worst[i].coordinate[0], peaks[i] / COLUMNS);
+    }
+    assert_refused(aclop_compare_with(&actual, &expected, NULL, c, &(aclop_options){.threads = -1}),
+                   ACLOP_ERR_PARAM, "threads");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(floats_agree_with_the_model),
-                                       cmocka_unit_test(integers_agree_with_the_model)};
+                                       cmocka_unit_test(integers_agree_with_the_model),
+                                       cmocka_unit_test(threads_change_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,7 +47,6 @@ static void non_finite_values_match_only_themselves(void **state) {
         uint32_t nans[] = {0x7FC00000, 0xFF800001};
         assert_int_equal(compare(one(nans, ACLOP_F32), one(nans + 1, ACLOP_F32), rule).different,
                          0);
-        assert_false(compare_one(ACLOP_F16, INFINITY, ACLOP_F32, 1e5, rule).passed);
     }
     assert_false(passes(ACLOP_F16, INFINITY, 65504, "ulp=18446744073709551615"));
 }
@@ -68,6 +67,10 @@ static void one_outlier_or_one_integer_fails_every_rule(void **state) {
 
         int64_t neighbours[] = {INT64_MAX, INT64_MAX - 1}; /* one double stands for both */
         c = compare(one(neighbours, ACLOP_I64), one(neighbours + 1, ACLOP_I64), rules[i]);
+        if (c.rule.kind == ACLOP_RULE_ULP) {
+            assert_true(c.passed && c.different == 1);
+            continue;
+        }
         assert_true(!c.passed && c.max_absolute.absolute == 1 && c.rule.kind == ACLOP_RULE_EXACT);
     }
     int64_t ends[] = {INT64_MAX, INT64_MIN};
@@ -105,17 +108,106 @@ static void close_does_not_take_zeros_for_tiny_values(void **state) {
     (void)state;
     assert_true(passes(ACLOP_F32, 0, 9e-6, "torch"));
     assert_false(passes(ACLOP_F32, 0, 9e-6, "close"));
-    /* The RMS is of the finite values, and their squares need not fit in a double. */
+    /* The median is of the values that are finite and not 0. */
     const double scales[] = {1e-3, 1e-200};
     for (size_t i = 0; i < COUNT_OF(scales); i++) {
-        double expected[] = {0, 3 * scales[i], INFINITY, NAN, 4 * scales[i], 0};
-        double actual[] = {2.49e-7 * scales[i], expected[1],        INFINITY, NAN,
-                           expected[4],         2.51e-7 * scales[i]};
-        const aclop_comparison c = compare(aclop_vector(actual, ACLOP_F64, 6),
-                                           aclop_vector(expected, ACLOP_F64, 6), "close");
+        const double unit = scales[i];
+        double expected[] = {0, 3 * unit, INFINITY, NAN, -4 * unit, 0, 900 * unit};
+        double actual[] = {3.99e-7 * unit, 3 * unit,       INFINITY,  NAN,
+                           -4 * unit,      4.01e-7 * unit, 900 * unit};
+        const aclop_comparison c = compare(aclop_vector(actual, ACLOP_F64, 7),
+                                           aclop_vector(expected, ACLOP_F64, 7), "close");
         assert_true(c.failed == 1 && c.first_failure.coordinate[0] == 5);
-        assert_true(fabs(c.rule.atol / scales[i] - 2.5e-7) < 1e-20);
+        assert_true(fabs(c.rule.atol / unit - 4e-7) < 1e-20);
     }
+    static float outlier_and_zeros[4096] = {1000};
+    static float outlier_and_tiny[4096] = {1000};
+    for (int i = 1; i < 4096; i++) {
+        outlier_and_tiny[i] = 5e-6F;
+    }
+    assert_int_equal(compare(aclop_vector(outlier_and_zeros, ACLOP_F32, 4096),
+                             aclop_vector(outlier_and_tiny, ACLOP_F32, 4096), "close")
+                         .failed,
+                     4095);
+}
+
+static void the_nearest_value_passes_every_rule(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        const char *rule = rules[i];
+        for (int step = 0; step < 20; step++) { /* f16 is spaced 6e-8 apart here */
+            const double tiny = 1e-6 + step * 1e-8;
+            assert_true(compare_one(ACLOP_F16, tiny, ACLOP_F64, tiny, rule).passed);
+            assert_true(compare_one(ACLOP_F32, tiny * 1e-38, ACLOP_F64, tiny * 1e-38, rule).passed);
+        }
+        assert_true(compare_one(ACLOP_F16, 0, ACLOP_F32, 2e-8, rule).passed);
+        assert_false(compare_one(ACLOP_F16, 2e-5, ACLOP_F64, 1e-6, rule).passed);
+
+        assert_true(compare_one(ACLOP_F16, INFINITY, ACLOP_F64, 120000, rule).passed);
+        assert_true(compare_one(ACLOP_F16, -INFINITY, ACLOP_F32, -65520, rule).passed);
+        assert_true(compare_one(ACLOP_BF16, INFINITY, ACLOP_F64, 1e39, rule).passed);
+        assert_false(compare_one(ACLOP_F16, INFINITY, ACLOP_F64, 65519, rule).passed);
+        assert_false(compare_one(ACLOP_F16, -INFINITY, ACLOP_F64, 120000, rule).passed);
+        assert_false(compare_one(ACLOP_F16, 65504, ACLOP_F64, 120000, rule).passed);
+        assert_false(compare_one(ACLOP_F32, FLT_MAX, ACLOP_F64, 1e39, rule).passed);
+    }
+    assert_false(compare_one(ACLOP_F16, 0x1p-20, ACLOP_F64, 0x1.1p-20, "close").passed);
+}
+
+/* torch.isclose gave each of these verdicts. Exact arithmetic would fail the first. */
+static void torch_works_in_the_dtype(void **state) {
+    (void)state;
+    assert_true(passes(ACLOP_F16, 0.477783203125, 0.478271484375, "torch"));
+    assert_true(passes(ACLOP_BF16, 0.9921875, 0.9765625, "torch"));
+    assert_false(passes(ACLOP_F16, 0.477783203125, 0.478271484375, "close"));
+    assert_false(passes(ACLOP_F16, 0.4775390625, 0.47802734375, "torch"));
+    assert_false(compare_one(ACLOP_F16, 0.477783203125, ACLOP_F32, 0.478271484375, "torch").passed);
+}
+
+static void integers_take_a_tolerance_that_is_asked_for(void **state) {
+    (void)state;
+    uint8_t values[] = {10, 10, 9, 14};
+    const aclop_tensor actual = aclop_vector(values, ACLOP_U8, 2);
+    const aclop_tensor expected = aclop_vector(values + 2, ACLOP_U8, 2);
+    const struct {
+        aclop_rule rule;
+        int failed;
+    } cases[] = {{{.kind = ACLOP_RULE_TOLERANCE, .atol = 4}, 0},
+                 {{.kind = ACLOP_RULE_TOLERANCE, .atol = 3.9}, 1},
+                 {{.kind = ACLOP_RULE_TORCH, .rtol = 0.3}, 0},
+                 {{.kind = ACLOP_RULE_TORCH, .rtol = 0.2}, 1},
+                 {{.kind = ACLOP_RULE_ULP, .ulps = 4}, 0},
+                 {{.kind = ACLOP_RULE_ULP, .ulps = 3}, 1},
+                 {{.kind = ACLOP_RULE_TORCH}, 2}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        aclop_comparison c;
+        assert_ok(aclop_compare(&actual, &expected, &cases[i].rule, &c));
+        assert_int_equal(c.failed, cases[i].failed);
+    }
+}
+
+static void a_share_of_failures_can_be_forgiven(void **state) {
+    (void)state;
+    float actual[100];
+    float expected[100];
+    for (int i = 0; i < 100; i++) {
+        expected[i] = 1;
+        actual[i] = i >= 29 ? 1 : i == 0 ? NAN : 60000;
+    }
+    const aclop_tensor a = aclop_vector(actual, ACLOP_F32, 100);
+    const aclop_tensor e = aclop_vector(expected, ACLOP_F32, 100);
+    aclop_comparison c;
+    for (aclop_rule_kind kind = ACLOP_RULE_CLOSE; kind <= ACLOP_RULE_TOLERANCE; kind++) {
+        assert_ok(aclop_compare(&a, &e, &(aclop_rule){.kind = kind, .allow = 0.29}, &c));
+        assert_true(c.passed && c.failed == 29 && c.forgiven == 29);
+        assert_ok(aclop_compare(&a, &e, &(aclop_rule){.kind = kind, .allow = 0.2899}, &c));
+        assert_true(!c.passed && c.failed == 29 && c.forgiven == 0);
+    }
+    for (int i = 29; i < 100; i++) {
+        actual[i] = 1.0005F;
+    }
+    assert_ok(aclop_compare(&a, &e, &(aclop_rule){.kind = ACLOP_RULE_ASCEND, .allow = 0.5}, &c));
+    assert_true(!c.passed && c.forgiven == 29); /* the mean of the rest */
 }
 
 static void ulps_count_across_zero_and_in_the_actual_dtype(void **state) {
@@ -186,6 +278,9 @@ static void mismatched_operands_and_bad_rules_are_refused(void **state) {
         assert_refused(aclop_compare(&actual, &expected, NULL, &c), ACLOP_ERR_TYPE, "actual is ");
     }
     const aclop_rule bad[] = {{.kind = (aclop_rule_kind)9},
+                              {.kind = ACLOP_RULE_ROUNDING},
+                              {.allow = 1.5},
+                              {.allow = NAN},
                               {.rtol = -1},
                               {.atol = NAN},
                               {.rtol = INFINITY},
@@ -211,6 +306,10 @@ int main(void) {
         cmocka_unit_test(one_outlier_or_one_integer_fails_every_rule),
         cmocka_unit_test(each_dtype_has_its_own_limits),
         cmocka_unit_test(close_does_not_take_zeros_for_tiny_values),
+        cmocka_unit_test(the_nearest_value_passes_every_rule),
+        cmocka_unit_test(torch_works_in_the_dtype),
+        cmocka_unit_test(integers_take_a_tolerance_that_is_asked_for),
+        cmocka_unit_test(a_share_of_failures_can_be_forgiven),
         cmocka_unit_test(ulps_count_across_zero_and_in_the_actual_dtype),
         cmocka_unit_test(cosine_survives_any_scale),
         cmocka_unit_test(own_tolerances_are_used_as_given),

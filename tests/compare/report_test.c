@@ -19,6 +19,7 @@ static void a_failure_reads_in_full(void **state) {
             .chars,
         "FAIL: f32 [2, 2] under torch (rtol 1.3e-06, atol 1e-05)\n"
         "elements: 4, failing: 2, differing in bits: 3\n"
+        "where: tail: the last 2 elements, from [1, 0] (byte 8, at the start of a row)\n"
         "first failure at [1, 0]: actual 3.5 (0x40600000), expected 3 (0x40400000)\n"
         "worst failures:\n"
         "  [1, 1]: actual 3 (0x40400000), expected 4 (0x40800000), off by 1\n"
@@ -59,6 +60,86 @@ static void unusual_outcomes_are_spelled_out(void **state) {
     assert_string_equal(aclop_bits_text((aclop_dtype)99, 0).chars, "unknown");
 }
 
+/* Against ones, in 4 rows of 24, with zeros in `width` elements from `first` and every `period`. */
+static aclop_report_text spoiled(int first, int width, int period, double allow) {
+    int32_t values[2][96];
+    for (int i = 0; i < 96; i++) {
+        values[0][i] = i < first || (i - first) % period >= width;
+        values[1][i] = 1;
+    }
+    return report(aclop_matrix(values[0], ACLOP_I32, 4, 24),
+                  aclop_matrix(values[1], ACLOP_I32, 4, 24), (aclop_rule){.allow = allow});
+}
+
+static void places_are_given_in_elements_and_bytes(void **state) {
+    (void)state;
+    assert_contains(spoiled(9, 1, 96, 0).chars, "\nwhere: single: [0, 9] (byte 36)\n");
+    assert_contains(spoiled(95, 1, 96, 0).chars,
+                    "\nwhere: single: the last element, [3, 23] (byte 380)\n");
+    assert_contains(spoiled(24, 8, 96, 0).chars,
+                    "\nwhere: block: 8 elements, from [1, 0] (byte 96, at the start of a row, on a "
+                    "32-byte boundary) "
+                    "to [1, 7] (byte 124, just before a 32-byte boundary)\n");
+    assert_contains(spoiled(21, 3, 24, 0).chars,
+                    "\nwhere: periodic: the last 3 elements of each row of 24 (96 bytes), from [0, "
+                    "21] (byte 84) to [3, 23] (byte 380)\n");
+    assert_contains(spoiled(3, 1, 10, 0).chars,
+                    "\nwhere: periodic: one element of every 10 (40 bytes), from [0, 3]");
+    assert_contains(spoiled(0, 96, 96, 0).chars,
+                    "\nwhere: scattered: 100% of the elements, from [0, 0] (byte 0) to");
+}
+
+static void statistics_never_read_as_a_pass(void **state) {
+    (void)state;
+    assert_contains(spoiled(9, 2, 96, 0.025).chars,
+                    "\nforgiven: 2 failing elements (2.08%), as up to 2.5% may fail\n");
+    assert_contains(spoiled(9, 3, 96, 0.025).chars,
+                    "\nnot forgiven: 3 failing elements (3.12%), as only 2.5% may fail\n");
+    assert_null(strstr(spoiled(9, 3, 96, 0).chars, "cosine"));
+    assert_null(strstr(spoiled(9, 3, 96, 0).chars, "ULP"));
+
+    uint16_t saturated[10] = {0x7BFF, 0x3C00};
+    uint16_t overflowed[10] = {0x7C00, 0x3C00};
+    const aclop_report_text text = report(aclop_vector(saturated, ACLOP_F16, 10),
+                                          aclop_vector(overflowed, ACLOP_F16, 10), (aclop_rule){0});
+    assert_contains(text.chars, "\nmean relative error inf\n");
+}
+
+static void reports_go_whole_or_not_at_all(void **state) {
+    (void)state;
+    float values[] = {1, 2};
+    const aclop_tensor one = aclop_vector(values, ACLOP_F32, 1);
+    const aclop_tensor two = aclop_vector(values + 1, ACLOP_F32, 1);
+    aclop_comparison c;
+    assert_ok(aclop_compare(&one, &two, NULL, &c));
+    aclop_report measured = {0};
+    assert_ok(aclop_report_comparison(&c, &measured));
+    assert_int_equal(measured.length, strlen(aclop_comparison_text(&c).chars) + 1);
+
+    char text[1024] = "old";
+    aclop_report to = {.buffer = text, .size = measured.length};
+    assert_refused(aclop_report_comparison(&c, &to), ACLOP_ERR_PARAM, "but the report needs");
+    assert_true(to.length == measured.length && strcmp(text, "old") == 0);
+    to.size++;
+    assert_ok(aclop_report_comparison(&c, &to));
+    assert_int_equal(strlen(text), measured.length);
+
+    FILE *file = fopen("report.txt", "wb");
+    assert_ok(aclop_report_comparison(&c, &(aclop_report){.stream = file}));
+    assert_int_equal(fclose(file), 0);
+    assert_string_equal(read_file("report.txt").bytes, text);
+    file = fopen("report.txt", "rb");
+    assert_refused(aclop_report_comparison(&c, &(aclop_report){.stream = file}), ACLOP_ERR_IO,
+                   "cannot write");
+    to.stream = file;
+    assert_refused(aclop_report_comparison(&c, &to), ACLOP_ERR_PARAM, "both");
+    assert_int_equal(fclose(file), 0);
+    assert_refused(aclop_report_comparison(&c, &(aclop_report){.format = (aclop_report_format)3}),
+                   ACLOP_ERR_PARAM, "format");
+    assert_refused(aclop_report_comparison(&c, NULL), ACLOP_ERR_PARAM, "report is NULL");
+    assert_refused(aclop_report_verdict(NULL, &measured), ACLOP_ERR_PARAM, "verdict is NULL");
+}
+
 static void a_decimal_comma_changes_nothing(void **state) {
     if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
         skip();
@@ -74,6 +155,9 @@ static void a_decimal_comma_changes_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_failure_reads_in_full),
                                        cmocka_unit_test(unusual_outcomes_are_spelled_out),
+                                       cmocka_unit_test(places_are_given_in_elements_and_bytes),
+                                       cmocka_unit_test(statistics_never_read_as_a_pass),
+                                       cmocka_unit_test(reports_go_whole_or_not_at_all),
                                        cmocka_unit_test(a_decimal_comma_changes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

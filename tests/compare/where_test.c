@@ -118,7 +118,7 @@ static bool finds_the_ends_of_rows(fault kind) {
 static bool finds_any_tile(fault kind) {
     const int period = any_size(2, 3000);
     const int width = any_size(1, kind == ALWAYS_WRONG ? period - 1 : period / 2);
-    start(1, period * any_size(kind == ALWAYS_WRONG ? 9 : 36, 40), kind);
+    start(1, period * any_size(kind == ALWAYS_WRONG ? 9 : 36, 40) + 64, kind);
     for (int from = random_below(&chance, period) - period; from < count; from += period) {
         spoil(from, from + width, kind);
     }

@@ -28,7 +28,8 @@ static void use(const cli_request *request) {
         aclop_generate(request->dtype, 1, (int64_t[]){30}, &request->generator, &tensor);
     require(status == ACLOP_OK || status == ACLOP_ERR_VALUE);
     if (status == ACLOP_OK) {
-        const aclop_rule rule = requested_rule(request, ACLOP_RULE_CLOSE);
+        aclop_rule rule = request->rule;
+        rule.kind = rule.kind == ACLOP_RULE_ROUNDING ? ACLOP_RULE_EXACT : rule.kind;
         aclop_comparison comparison;
         require(aclop_compare(&tensor, &tensor, &rule, &comparison) == ACLOP_OK &&
                 comparison.passed);
@@ -49,9 +50,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         memcpy(owned[count], bytes + at, length);
         at += length + 1;
     }
-    const command *chosen = count > 0 ? find_command(words[0]) : NULL;
+    command chosen;
     cli_request request;
-    if (chosen && parse_arguments(chosen, count - 1, words + 1, &request) &&
+    if (count > 0 && find_command(words[0], &chosen) &&
+        parse_arguments(&chosen, count - 1, words + 1, &request) &&
         !(request.given & OPTION_HELP)) {
         use(&request);
     }
