@@ -7,7 +7,7 @@ for name in addcmul add-relu round gather silent-check compare generate show; do
 done
 exits 0 gather x.npy -h
 says "Usage: aclop gather SELF INDEX --dim D"
-says "  aclop gather x.npy"
+says "  aclop gather self.npy index.npy --dim 1"
 exits 0 help generate
 says "-o, --output OUT"
 
