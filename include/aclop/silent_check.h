@@ -42,11 +42,16 @@ typedef struct aclop_monitor {
     aclop_silent_check_params params; /* all zero: the defaults */
     int64_t step;                     /* steps taken so far */
     float pre_val, min_val, max_val;  /* all zero at step 0: they start as 0, 1e10 and -1e10 */
+    /* A jump that lasts is a change of scale: of this many level-1 jumps in a row, the last is
+     * level 2 and enters the state. 0 means 3, and a negative count the operator's own rule. */
+    int patience;
+    int jumps;         /* level-1 jumps in a row so far */
+    double loss_scale; /* divides the norm first; 0 means 1 */
 } aclop_monitor;
 
 typedef struct aclop_monitor_report {
     int level;  /* 0, 1 or 2, as for aclop_silent_check */
-    float norm; /* the value that was judged */
+    float norm; /* the value that was judged, after loss_scale */
     aclop_trigger trigger;
 } aclop_monitor_report;
 
@@ -56,7 +61,8 @@ ACLOP_API aclop_status aclop_monitor_step(aclop_monitor *monitor, const aclop_te
                                           aclop_monitor_report *report,
                                           const aclop_options *options);
 
-/* The same, for a norm that the caller already has. */
+/* The same, for a norm that the caller already has. A finite negative one is ACLOP_ERR_VALUE,
+ * except under the operator's own rule. */
 ACLOP_API aclop_status aclop_monitor_step_norm(aclop_monitor *monitor, double norm,
                                                aclop_monitor_report *report,
                                                const aclop_options *options);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "call/options.h"
 #include "iterate/driver.h"
+#include "iterate/formula.h"
 #include "numeric/scalar.h"
 #include "platform/float_env.h"
 #include "platform/isa.h"
@@ -33,7 +34,32 @@ static aclop_status choose_job(const aclop_elementwise *op, const aclop_argument
                                                     : "self and the other operands promote to",
                           aclop_dtype_name(dtype));
     }
+    for (int i = 0; call->profile->lacks && i < op->row->input_count; i++) {
+        ACLOP_TRY(aclop_check_on_device(call->profile, call->inputs[i], op->row->input_names[i]));
+    }
     return op->choose(call, job);
+}
+
+aclop_status aclop_choose_by_method(const aclop_arguments *call, aclop_method method,
+                                    const aclop_kernel *const *floats, const aclop_kernel *integers,
+                                    aclop_job *job) {
+    const aclop_dtype dtype = job->dtype;
+    if (method.lacks >> dtype & 1) {
+        return ACLOP_FAIL(
+            ACLOP_ERR_TYPE,
+            "the result has dtype %s, for which %s has no %s kernel and would reject the call",
+            aclop_dtype_name(dtype), call->profile->name, call->row->name);
+    }
+    const aclop_numerics formula =
+        dtype == ACLOP_BF16 && method.bf16_as_reference ? ACLOP_REFERENCE : method.formula;
+    const aclop_dtype scalar_dtype =
+        method.scalar_stays_wide && aclop_is_half(dtype) ? ACLOP_F32 : dtype;
+    if (call->profile->scalar_fits_unrounded) {
+        ACLOP_TRY(aclop_require_unrounded_fit(call->scalar, call->row->scalar_name, scalar_dtype));
+    }
+    job->kernel = (aclop_is_float(dtype) ? floats[formula] : integers)[dtype];
+    return aclop_scalar_constant(call->scalar, call->row->scalar_name, scalar_dtype,
+                                 &job->constant);
 }
 
 static bool is_one_small_run(const aclop_job *job, const aclop_request *request,
@@ -69,6 +95,18 @@ static void compute(const aclop_job *job, const aclop_request *request,
     aclop_drive(job, tensors, request->input_count + 1, options);
 }
 
+ACLOP_FORMULA(same_value, float, 1, none, s)
+ACLOP_KERNEL(same_f16, ACLOP_F16, 1, .f32 = same_value);
+ACLOP_KERNEL(same_bf16, ACLOP_BF16, 1, .f32 = same_value);
+
+/* For a 16-bit result that a kernel of a wider dtype computed, and so did not saturate. */
+ACLOP_OUT_OF_LINE static void saturate_afterwards(const aclop_tensor *result,
+                                                  const aclop_options *options) {
+    const aclop_job job = {
+        result->dtype == ACLOP_F16 ? same_f16 : same_bf16, result->dtype, {.saturate = true}};
+    aclop_drive(&job, (const aclop_tensor *[]){result, result}, 2, options);
+}
+
 static aclop_status run(const aclop_elementwise *op, aclop_form form,
                         const aclop_tensor *const *inputs, aclop_scalar scalar, aclop_tensor *out,
                         const aclop_options *options) {
@@ -93,10 +131,15 @@ static aclop_status run(const aclop_elementwise *op, aclop_form form,
                                    .elementwise = true};
     aclop_job job = {.dtype = request.dtype};
     aclop_destination output;
-    ACLOP_TRY(choose_job(op, &(aclop_arguments){inputs, scalar, options->numerics}, &job));
+    ACLOP_TRY(choose_job(op, &(aclop_arguments){inputs, scalar, aclop_profile_of(options), op->row},
+                         &job));
+    job.constant.saturate = aclop_saturates(options);
     ACLOP_TRY(aclop_open_destination(&request, &output));
     if (output.footprint.count > 0) {
         compute(&job, &request, &output, options);
+        if (job.constant.saturate && job.dtype != request.dtype && aclop_is_half(request.dtype)) {
+            saturate_afterwards(output.target, options);
+        }
     }
     aclop_commit_destination(&output);
     return ACLOP_OK;

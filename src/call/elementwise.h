@@ -3,6 +3,7 @@
 #define ACLOP_CALL_ELEMENTWISE_H
 
 #include "call/destination.h"
+#include "call/profile.h"
 #include "iterate/feed.h"
 
 #include <aclop/options.h>
@@ -12,7 +13,8 @@
 typedef struct aclop_arguments {
     const aclop_tensor *const *inputs;
     aclop_scalar scalar;
-    aclop_numerics numerics;
+    const aclop_profile *profile;
+    const aclop_operator *row;
 } aclop_arguments;
 
 typedef struct aclop_elementwise {
@@ -21,6 +23,12 @@ typedef struct aclop_elementwise {
      * call. It sees only the row's dtypes, and runs in the default float environment. */
     aclop_status (*choose)(const aclop_arguments *call, aclop_job *job);
 } aclop_elementwise;
+
+/* Chooses for an operator whose scalar is a factor: `floats` holds its kernels by recipe, and then
+ * by dtype, and `integers` by dtype alone. */
+aclop_status aclop_choose_by_method(const aclop_arguments *call, aclop_method method,
+                                    const aclop_kernel *const *floats, const aclop_kernel *integers,
+                                    aclop_job *job);
 
 /* `function` is the public one, for messages. In place, `out` is inputs[0]. */
 aclop_status aclop_run_elementwise(const char *function, const aclop_elementwise *op,

@@ -34,7 +34,7 @@ static const aclop_profile devices[] = {
             .add_relu = {.formula = ACLOP_REFERENCE},
             .round = ACLOP_FUSED,
             .round_i32 = "would return i32 unchanged",
-            .round_i64 = "does not round integers: it would return i32 unchanged",
+            .round_i64 = "has no way to round i64, and would return even i32 unchanged",
         },
     [ACLOP_ASCEND_910B] =
         {
@@ -43,7 +43,7 @@ static const aclop_profile devices[] = {
             .add_relu = {.formula = ACLOP_REFERENCE},
             .round = ACLOP_FUSED,
             .round_i32 = "would return i32 unchanged",
-            .round_i64 = "does not round integers: it would return i32 unchanged",
+            .round_i64 = "has no way to round i64, and would return even i32 unchanged",
         },
     [ACLOP_ASCEND_950] =
         {
@@ -54,7 +54,7 @@ static const aclop_profile devices[] = {
                          .scalar_stays_wide = true,
                          .lacks = 1 << ACLOP_F64},
             .round = ACLOP_FUSED,
-            .round_beyond_f32 = "would give NaN beyond 38 decimals either way",
+            .round_beyond_f32 = "would give NaN, as it does beyond 38 decimals either way",
             .round_i64 = "would truncate i64 instead of rounding it",
             .negative_index = "ascend950 would read out of bounds instead of wrapping it",
         },

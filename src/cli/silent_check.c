@@ -157,7 +157,7 @@ static exit_status carry_out(replay *run) {
 }
 
 exit_status run_silent_check(const cli_request *request) {
-    replay run = {.request = request, .monitor = {.params = request->params}};
+    replay run = {.request = request, .monitor = {.params = request->params, .patience = -1}};
     const exit_status status = carry_out(&run);
     free(run.steps);
     aclop_tensor_free(&run.norms);

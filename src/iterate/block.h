@@ -11,11 +11,12 @@
 #include "platform/nan.h"
 #include "platform/store_line.h"
 
-typedef float aclop_formula_f32(float s, float a, float b, float v, aclop_dtype dtype,
+/* The arguments are the inputs, the scalar and the result of the step before. */
+typedef float aclop_formula_f32(float s, float a, float b, float v, float t, aclop_dtype dtype,
                                 aclop_isa_level isa);
-typedef double aclop_formula_f64(double s, double a, double b, double v, aclop_dtype dtype,
-                                 aclop_isa_level isa);
-typedef uint64_t aclop_formula_integer(uint64_t s, uint64_t a, uint64_t b, uint64_t v,
+typedef double aclop_formula_f64(double s, double a, double b, double v, double t,
+                                 aclop_dtype dtype, aclop_isa_level isa);
+typedef uint64_t aclop_formula_integer(uint64_t s, uint64_t a, uint64_t b, uint64_t v, uint64_t t,
                                        aclop_dtype dtype, aclop_isa_level isa);
 
 /* Everything that is a constant in one kernel. Only the formula for dtype need be set. */
@@ -24,6 +25,7 @@ typedef struct aclop_loop {
     aclop_dtype dtype;
     int arity;
     aclop_formula_f32 *f32;
+    aclop_formula_f32 *second_step, *third_step; /* of a stepwise formula for f16 or bf16 */
     aclop_formula_f64 *f64;
     aclop_formula_integer *integer;
 } aclop_loop;
@@ -67,71 +69,127 @@ ACLOP_INLINE void aclop_narrow_block(aclop_loop loop, char *halves, const float 
     }
 }
 
-/* NaNs are replaced in a loop of their own. In the formula's, GCC tangles the two sets of tests. */
-ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, void *out, const void *s, const void *a,
-                                  const void *b, float v) {
-    for (int i = 0; i < ACLOP_BLOCK; i++) {
-        aclop_store_f32(out, i,
-                        loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i),
-                                 v, loop.dtype, loop.isa));
+/* Rounds one step of a stepwise formula. */
+ACLOP_INLINE void aclop_round_block(aclop_loop loop, float *wide, bool saturate) {
+    if (saturate) {
+        for (int i = 0; i < ACLOP_BLOCK; i++) {
+            wide[i] = aclop_saturate_f32(wide[i], (float)aclop_largest_float(loop.dtype));
+        }
     }
-    if (aclop_try_to_replace_nans(loop.isa, out, ACLOP_BLOCK)) {
-        return;
+    for (int i = 0; loop.dtype == ACLOP_F16 && i < ACLOP_BLOCK; i += ACLOP_F16_GROUP) {
+        aclop_round_f16_group(loop.isa, wide + i);
     }
-    for (int i = 0; i < ACLOP_BLOCK; i++) {
-        aclop_store_f32(out, i, aclop_canonical_f32(aclop_load_f32(out, i)));
+    for (int i = 0; loop.dtype == ACLOP_BF16 && i < ACLOP_BLOCK; i++) {
+        wide[i] = aclop_round_to_f32(ACLOP_BF16, wide[i]);
     }
 }
 
-ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, void *out, const void *s, const void *a,
-                                  const void *b, double v) {
+/* NaNs are replaced in a loop of their own. In the formula's, GCC tangles the two sets of tests. */
+ACLOP_INLINE void aclop_replace_nans(aclop_loop loop, void *floats) {
+    if (!aclop_try_to_replace_nans(loop.isa, floats, ACLOP_BLOCK)) {
+        for (int i = 0; i < ACLOP_BLOCK; i++) {
+            aclop_store_f32(floats, i, aclop_canonical_f32(aclop_load_f32(floats, i)));
+        }
+    }
+}
+
+/* Narrows a block of results, with its NaNs made canonical, or else saturated. */
+ACLOP_INLINE void aclop_finish_halves(aclop_loop loop, char *out, float *wide, bool saturate) {
+    bool has_nan = false;
+    if (!aclop_try_to_find_nan(loop.isa, wide, ACLOP_BLOCK, &has_nan)) {
+        aclop_replace_nans(loop, wide);
+    }
+    aclop_narrow_block(loop, out, wide);
+    if (has_nan || saturate) {
+        ACLOP_VECTORISE
+        for (int i = 0; i < ACLOP_BLOCK; i++) {
+            aclop_store_u16(out, i,
+                            aclop_settle_half(loop.dtype, aclop_load_u16(out, i), saturate));
+        }
+    }
+}
+
+ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, char *out, const char *s, const char *a,
+                                  const char *b, float v) {
+    for (int i = 0; i < ACLOP_BLOCK; i++) {
+        aclop_store_f32(out, i,
+                        loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i),
+                                 v, 0, loop.dtype, loop.isa));
+    }
+    aclop_replace_nans(loop, out);
+}
+
+ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, char *out, const char *s, const char *a,
+                                  const char *b, double v) {
     for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
         aclop_store_f64(out, i,
                         loop.f64(aclop_load_f64(s, i), aclop_load_f64(a, i), aclop_load_f64(b, i),
-                                 v, loop.dtype, loop.isa));
+                                 v, 0, loop.dtype, loop.isa));
     }
     for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
         aclop_store_f64(out, i, aclop_canonical_f64(aclop_load_f64(out, i)));
     }
 }
 
-ACLOP_INLINE void aclop_apply_integer(aclop_loop loop, void *out, const void *s, const void *a,
-                                      const void *b, uint64_t v) {
+ACLOP_INLINE void aclop_apply_integer(aclop_loop loop, char *out, const char *s, const char *a,
+                                      const char *b, uint64_t v) {
     const aclop_dtype dtype = loop.dtype;
     for (int i = 0; i < aclop_block_length(dtype); i++) {
         const uint64_t result = loop.integer(
             (uint64_t)aclop_load_integer(dtype, s, i), (uint64_t)aclop_load_integer(dtype, a, i),
-            (uint64_t)aclop_load_integer(dtype, b, i), v, dtype, loop.isa);
+            (uint64_t)aclop_load_integer(dtype, b, i), v, 0, dtype, loop.isa);
         aclop_store_integer(dtype, out, i, result);
     }
 }
 
+ACLOP_INLINE void aclop_apply_step(aclop_loop loop, aclop_formula_f32 *step, float *out,
+                                   float (*inputs)[ACLOP_BLOCK], const float *t, float v) {
+    const float *s = inputs[0];
+    const float *a = loop.arity > 1 ? inputs[1] : s;
+    const float *b = loop.arity > 2 ? inputs[2] : s;
+    for (int i = 0; i < ACLOP_BLOCK; i++) {
+        out[i] = step(s[i], a[i], b[i], v, t[i], loop.dtype, loop.isa);
+    }
+}
+
 ACLOP_INLINE void aclop_apply_half(aclop_loop loop, char *out, const char *s, const char *a,
-                                   const char *b, float v) {
-    _Alignas(ACLOP_LINE) float wide_s[ACLOP_BLOCK];
-    _Alignas(ACLOP_LINE) float wide_a[ACLOP_BLOCK];
-    _Alignas(ACLOP_LINE) float wide_b[ACLOP_BLOCK];
-    _Alignas(ACLOP_LINE) float results[ACLOP_BLOCK];
-    aclop_widen_block(loop, wide_s, s);
+                                   const char *b, float v, bool saturate) {
+    _Alignas(ACLOP_LINE) float wide[ACLOP_MAX_INPUTS][ACLOP_BLOCK];
+    _Alignas(ACLOP_LINE) float t[ACLOP_BLOCK];
+    aclop_widen_block(loop, wide[0], s);
     if (loop.arity > 1) {
-        aclop_widen_block(loop, wide_a, a);
+        aclop_widen_block(loop, wide[1], a);
     }
     if (loop.arity > 2) {
-        aclop_widen_block(loop, wide_b, b);
+        aclop_widen_block(loop, wide[2], b);
     }
-    aclop_apply_f32(loop, results, wide_s, loop.arity > 1 ? wide_a : wide_s,
-                    loop.arity > 2 ? wide_b : wide_s, v);
-    aclop_narrow_block(loop, out, results);
+    aclop_apply_step(loop, loop.f32, t, wide, wide[0], v);
+    if (loop.second_step) {
+        aclop_round_block(loop, t, saturate);
+        aclop_apply_step(loop, loop.second_step, t, wide, t, v);
+    }
+    if (loop.third_step) {
+        aclop_round_block(loop, t, saturate);
+        aclop_apply_step(loop, loop.third_step, t, wide, t, v);
+    }
+    aclop_finish_halves(loop, out, t, saturate);
 }
 
 ACLOP_INLINE void aclop_apply(aclop_loop loop, char *out, const char *s, const char *a,
                               const char *b, aclop_constant v) {
-    switch (loop.dtype) {
-    case ACLOP_F16:
-    case ACLOP_BF16: aclop_apply_half(loop, out, s, a, b, v.f32); break;
-    case ACLOP_F32: aclop_apply_f32(loop, out, s, a, b, v.f32); break;
-    case ACLOP_F64: aclop_apply_f64(loop, out, s, a, b, v.f64); break;
-    default: aclop_apply_integer(loop, out, s, a, b, v.integer); break;
+    /* A test between steps would push the block out of the registers, so they are compiled twice.
+     */
+    const bool test_first = loop.second_step && aclop_converts_f16(loop.isa);
+    if (test_first && v.saturate) {
+        aclop_apply_half(loop, out, s, a, b, v.f32, true);
+    } else if (aclop_is_half(loop.dtype)) {
+        aclop_apply_half(loop, out, s, a, b, v.f32, !test_first && v.saturate);
+    } else if (loop.dtype == ACLOP_F32) {
+        aclop_apply_f32(loop, out, s, a, b, v.f32);
+    } else if (loop.dtype == ACLOP_F64) {
+        aclop_apply_f64(loop, out, s, a, b, v.f64);
+    } else {
+        aclop_apply_integer(loop, out, s, a, b, v.integer);
     }
 }
 

@@ -11,33 +11,39 @@
 
 #include "iterate/block.h"
 
-/* What formulas may call. T(x) rounds x to a float dtype, and WRAP(x) wraps it into an integer one.
- * Each takes only the working type, so that a constant such as 0.1 cannot widen a step to double.
- */
+/* What formulas may call. WRAP(x) wraps x into an integer dtype. Each takes only the working type,
+ * as does a formula's result, so that a constant such as 0.1 cannot widen a step to double. */
 #define IN_WORKING_TYPE(x, result) _Generic((x), working : (result))
 #define FOR_FLOATS(x, f) IN_WORKING_TYPE(x, _Generic((x), float : f##_f32, double : f##_f64))
-#define T(x) FOR_FLOATS(x, aclop_round_to)(dtype, x)
 #define WRAP(x) IN_WORKING_TYPE(x, aclop_wrap_to)(dtype, x)
 #define FMA(x, y, z) FOR_FLOATS((x) + (y) + (z), aclop_fma)(isa, x, y, z)
 #define RINT(x) FOR_FLOATS(x, aclop_rint)(isa, x)
 #define ABS(x) _Generic((x), float : fabsf, double : fabs)(x)
 
-/* Only the inputs within the arity get a name. */
-#define ACLOP_INPUTS_1 s = first
-#define ACLOP_INPUTS_2 s = first, a = second
-#define ACLOP_INPUTS_3 s = first, a = second, b = third
+/* Only the inputs within the arity get a name, and `previous` is t only after a first step. */
+#define ACLOP_INPUTS_1                                                                             \
+    const working s = first;                                                                       \
+    (void)s
+#define ACLOP_INPUTS_2                                                                             \
+    ACLOP_INPUTS_1;                                                                                \
+    const working a = second;                                                                      \
+    (void)a
+#define ACLOP_INPUTS_3                                                                             \
+    ACLOP_INPUTS_2;                                                                                \
+    const working b = third;                                                                       \
+    (void)b
 
-#define ACLOP_FORMULA(function, Working, arity, formula)                                           \
+#define ACLOP_FORMULA(function, Working, arity, previous, formula)                                 \
     static inline Working function(Working first, Working second, Working third, Working v,        \
-                                   aclop_dtype dtype, aclop_isa_level isa) {                       \
+                                   Working previous, aclop_dtype dtype, aclop_isa_level isa) {     \
         typedef Working working;                                                                   \
-        const working ACLOP_INPUTS_##arity;                                                        \
-        (void)second, (void)third, (void)v, (void)dtype, (void)isa;                                \
+        ACLOP_INPUTS_##arity, (void)second, (void)third, (void)v, (void)(previous), (void)dtype,   \
+            (void)isa;                                                                             \
         return IN_WORKING_TYPE(formula, formula);                                                  \
     }
 
 #define ACLOP_INTEGER_FORMULA(function, arity, formula)                                            \
-    ACLOP_FORMULA(function, uint64_t, arity, (uint64_t)(formula))
+    ACLOP_FORMULA(function, uint64_t, arity, none, (uint64_t)(formula))
 
 /* One kernel for one dtype. The last argument sets a formula, as in `.f64 = function`. */
 #define ACLOP_KERNEL(name, dtype, arity, ...)                                                      \
@@ -45,20 +51,38 @@
                   aclop_run_blocks((aclop_loop){isa, dtype, arity, __VA_ARGS__}, *run))
 
 #define ACLOP_F64_KERNEL(name, arity, formula)                                                     \
-    ACLOP_FORMULA(name##_in_f64, double, arity, formula)                                           \
+    ACLOP_FORMULA(name##_in_f64, double, arity, none, formula)                                     \
     ACLOP_KERNEL(name##_f64, ACLOP_F64, arity, .f64 = name##_in_f64)
+
+/* Kernels for f16 and bf16, in an array with those of `wide` for f32 and f64. */
+#define ACLOP_HALF_KERNELS(name, wide, arity, ...)                                                 \
+    ACLOP_KERNEL(name##_f16, ACLOP_F16, arity, __VA_ARGS__);                                       \
+    ACLOP_KERNEL(name##_bf16, ACLOP_BF16, arity, __VA_ARGS__);                                     \
+    static const aclop_kernel name[ACLOP_DTYPE_COUNT] = {[ACLOP_F16] = name##_f16,                 \
+                                                         [ACLOP_BF16] = name##_bf16,               \
+                                                         [ACLOP_F32] = wide##_f32,                 \
+                                                         [ACLOP_F64] = wide##_f64}
 
 /* For f16, bf16, f32 and f64. */
 #define ACLOP_FLOAT_KERNELS(name, arity, formula)                                                  \
-    ACLOP_FORMULA(name##_in_f32, float, arity, formula)                                            \
-    ACLOP_KERNEL(name##_f16, ACLOP_F16, arity, .f32 = name##_in_f32);                              \
-    ACLOP_KERNEL(name##_bf16, ACLOP_BF16, arity, .f32 = name##_in_f32);                            \
+    ACLOP_FORMULA(name##_in_f32, float, arity, none, formula)                                      \
     ACLOP_KERNEL(name##_f32, ACLOP_F32, arity, .f32 = name##_in_f32);                              \
     ACLOP_F64_KERNEL(name, arity, formula);                                                        \
-    static const aclop_kernel name[ACLOP_DTYPE_COUNT] = {[ACLOP_F16] = name##_f16,                 \
-                                                         [ACLOP_BF16] = name##_bf16,               \
-                                                         [ACLOP_F32] = name##_f32,                 \
-                                                         [ACLOP_F64] = name##_f64}
+    ACLOP_HALF_KERNELS(name, name, arity, .f32 = name##_in_f32)
+
+/* A formula whose steps are each rounded to the dtype, with t for the result of the step before.
+ * That adds nothing in f32 and f64, so those use the kernels of `whole`, the same steps in one. */
+#define ACLOP_TWO_STEP_KERNELS(name, whole, arity, step_1, step_2)                                 \
+    ACLOP_FORMULA(name##_1, float, arity, none, step_1)                                            \
+    ACLOP_FORMULA(name##_2, float, arity, t, step_2)                                               \
+    ACLOP_HALF_KERNELS(name, whole, arity, .f32 = name##_1, .second_step = name##_2)
+
+#define ACLOP_THREE_STEP_KERNELS(name, whole, arity, step_1, step_2, step_3)                       \
+    ACLOP_FORMULA(name##_1, float, arity, none, step_1)                                            \
+    ACLOP_FORMULA(name##_2, float, arity, t, step_2)                                               \
+    ACLOP_FORMULA(name##_3, float, arity, t, step_3)                                               \
+    ACLOP_HALF_KERNELS(name, whole, arity, .f32 = name##_1, .second_step = name##_2,               \
+                       .third_step = name##_3)
 
 /* For u8, i8, i16, i32 and i64. */
 #define ACLOP_INTEGER_KERNELS(name, arity, formula)                                                \

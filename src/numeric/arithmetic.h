@@ -37,14 +37,6 @@ ACLOP_INLINE double aclop_rint_f64(aclop_isa_level isa, double x) {
     return aclop_has_rint_and_fma(isa) ? rint(x) : copysign((size + shift) - shift, x);
 }
 
-/* As in aclop_rint_f32, with a power of two whose last place is f16's at this size. */
-ACLOP_INLINE float aclop_round_to_f16(float x) {
-    const float size = fabsf(x);
-    const float binade = aclop_f32_of_bits(aclop_f32_bits(x) & 0x7F800000);
-    const float shift = (binade > 0x1p-14F ? binade : 0x1p-14F) * 0x1p13F;
-    return copysignf(size >= 65520.0F ? INFINITY : (size + shift) - shift, x);
-}
-
 /* x rounded to dtype, and still a float. */
 ACLOP_INLINE float aclop_round_to_f32(aclop_dtype dtype, float x) {
     if (dtype == ACLOP_BF16) {
@@ -53,9 +45,22 @@ ACLOP_INLINE float aclop_round_to_f32(aclop_dtype dtype, float x) {
     return dtype == ACLOP_F16 ? aclop_round_to_f16(x) : x;
 }
 
-ACLOP_INLINE double aclop_round_to_f64(aclop_dtype dtype, double x) {
-    (void)dtype;
-    return x;
+/* What saturation makes of x. To clamp before rounding is the same as to do so after. */
+ACLOP_INLINE float aclop_saturate_f32(float x, float largest) {
+    const uint32_t bits = aclop_f32_bits(x == x ? x : 0);
+    const int32_t magnitude = (int32_t)(bits & 0x7FFFFFFF);
+    const int32_t limit = (int32_t)aclop_f32_bits(largest);
+    return aclop_f32_of_bits((bits & 0x80000000) |
+                             (uint32_t)(magnitude < limit ? magnitude : limit));
+}
+
+/* The bits of an f16 or bf16 with any NaN made canonical, or else saturated. */
+ACLOP_INLINE uint16_t aclop_settle_half(aclop_dtype dtype, uint16_t bits, bool saturate) {
+    const int16_t infinity = (int16_t)aclop_infinity_bits(dtype);
+    const int16_t magnitude = (int16_t)(bits & 0x7FFF);
+    const uint16_t nan = saturate ? 0 : (uint16_t)(infinity | infinity >> 1);
+    const int16_t too_large = (int16_t)(infinity + !saturate);
+    return magnitude > infinity ? nan : (uint16_t)(bits - (magnitude == too_large));
 }
 
 /* x wrapped into an integer dtype's range. */

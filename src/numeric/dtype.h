@@ -55,6 +55,17 @@ ACLOP_INLINE uint64_t aclop_infinity_bits(aclop_dtype dtype) {
     return aclop_sign_bit(dtype) - (UINT64_C(1) << (aclop_dtypes[dtype].digits - 1));
 }
 
+/* The largest finite value of a float dtype. */
+ACLOP_INLINE double aclop_largest_float(aclop_dtype dtype) {
+    const uint64_t exponent = (uint64_t)aclop_dtypes[dtype].max_exponent + DBL_MAX_EXP - 1;
+    const uint64_t last_place = UINT64_C(1) << (DBL_MANT_DIG - aclop_dtypes[dtype].digits);
+    return aclop_f64_of_bits((exponent << (DBL_MANT_DIG - 1)) - last_place);
+}
+
+ACLOP_INLINE bool aclop_is_half(aclop_dtype dtype) {
+    return aclop_is_float(dtype) && aclop_size_of(dtype) == 2;
+}
+
 /* Calls function(argument, size) with the element size as a constant. */
 #define ACLOP_FOR_SIZE(size, function, argument)                                                   \
     ((size) == 1   ? function(argument, 1)                                                         \

@@ -53,7 +53,7 @@ aclop_status aclop_scalar_constant(aclop_scalar scalar, const char *argument, ac
     }
     if (aclop_is_float(dtype)) {
         const float working = is_integer ? (float)scalar.as.integer : (float)scalar.as.real;
-        constant->f32 = aclop_round_to_f32(dtype, working);
+        constant->f32 = aclop_canonical_f32(aclop_round_to_f32(dtype, working));
         return require_fit(isfinite(constant->f32) || !is_finite(scalar), scalar, argument, dtype);
     }
     const int64_t lowest = dtype == ACLOP_U8 ? -UINT8_MAX : aclop_lowest(dtype);
@@ -61,6 +61,17 @@ aclop_status aclop_scalar_constant(aclop_scalar scalar, const char *argument, ac
                           dtype));
     constant->integer = (uint64_t)(is_integer ? scalar.as.integer : (int64_t)scalar.as.real);
     return ACLOP_OK;
+}
+
+aclop_status aclop_require_unrounded_fit(aclop_scalar scalar, const char *argument,
+                                         aclop_dtype dtype) {
+    const bool is_integer = scalar.kind == ACLOP_SCALAR_INT;
+    const double value = is_integer ? (double)scalar.as.integer : scalar.as.real;
+    const bool fits = aclop_is_float(dtype)
+                          ? fabs(value) <= aclop_largest_float(dtype) || !is_finite(scalar)
+                          : is_integer || (value >= (double)aclop_lowest(dtype) &&
+                                           value <= (double)aclop_highest(dtype));
+    return require_fit(fits, scalar, argument, dtype);
 }
 
 aclop_status aclop_store_scalar(aclop_scalar scalar, const char *argument, aclop_dtype dtype,

@@ -4,7 +4,6 @@
 #include "base/error.h"
 #include "call/elementwise.h"
 #include "iterate/formula.h"
-#include "numeric/scalar.h"
 #include "numeric/text.h"
 #include "ops/operators.h"
 
@@ -12,19 +11,17 @@
 #define RELU(x) ((x) <= 0 ? 0 : (x))
 
 ACLOP_FLOAT_KERNELS(reference, 2, RELU(s + a * v));
-ACLOP_FLOAT_KERNELS(stepwise, 2, RELU(s + T(a * v)));
+ACLOP_TWO_STEP_KERNELS(stepwise, reference, 2, a * v, RELU(s + t));
 ACLOP_FLOAT_KERNELS(fused, 2, RELU(FMA(a, v, s)));
 ACLOP_BY_RECIPE(recipes, reference, stepwise, fused, fused);
 ACLOP_INTEGER_KERNELS(wrapping, 2, RELU(WRAP(s + a * v)));
 
 static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
-    const bool is_float = aclop_is_float(job->dtype);
-    if (!is_float && call->scalar.kind == ACLOP_SCALAR_FLOAT) {
+    if (!aclop_is_float(job->dtype) && call->scalar.kind == ACLOP_SCALAR_FLOAT) {
         return ACLOP_FAIL(ACLOP_ERR_TYPE, "alpha is the float %s, but %s operands need an integer",
                           aclop_scalar_text(call->scalar).chars, aclop_dtype_name(job->dtype));
     }
-    job->kernel = (is_float ? recipes[call->numerics] : wrapping)[job->dtype];
-    return aclop_scalar_constant(call->scalar, "alpha", job->dtype, &job->constant);
+    return aclop_choose_by_method(call, call->profile->add_relu, recipes, wrapping, job);
 }
 
 static const aclop_elementwise add_relu = {&aclop_operators[ACLOP_ADD_RELU], choose};

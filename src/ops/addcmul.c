@@ -3,22 +3,17 @@
 
 #include "call/elementwise.h"
 #include "iterate/formula.h"
-#include "numeric/scalar.h"
 #include "ops/operators.h"
 
 ACLOP_FLOAT_KERNELS(reference, 3, s + (a * b) * v);
-ACLOP_FLOAT_KERNELS(stepwise, 3, s + T(T(a * b) * v));
+ACLOP_THREE_STEP_KERNELS(stepwise, reference, 3, a * b, t * v, s + t);
 ACLOP_FLOAT_KERNELS(fused, 3, FMA(a * b, v, s));
 ACLOP_FLOAT_KERNELS(torch, 3, FMA(v * a, b, s));
 ACLOP_BY_RECIPE(recipes, reference, stepwise, fused, torch);
 ACLOP_INTEGER_KERNELS(wrapping, 3, s + a * b * v);
 
 static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
-    const bool is_half = job->dtype == ACLOP_F16 || job->dtype == ACLOP_BF16;
-    const aclop_dtype value_dtype =
-        is_half && call->numerics == ACLOP_TORCH ? ACLOP_F32 : job->dtype;
-    job->kernel = (aclop_is_float(job->dtype) ? recipes[call->numerics] : wrapping)[job->dtype];
-    return aclop_scalar_constant(call->scalar, "value", value_dtype, &job->constant);
+    return aclop_choose_by_method(call, call->profile->addcmul, recipes, wrapping, job);
 }
 
 static const aclop_elementwise addcmul = {&aclop_operators[ACLOP_ADDCMUL], choose};

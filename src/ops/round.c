@@ -15,8 +15,8 @@
 ACLOP_FLOAT_KERNELS(unscaled, 1, RINT(s));
 ACLOP_FLOAT_KERNELS(plain_up, 1, RINT(s * v) / v);
 ACLOP_FLOAT_KERNELS(plain_down, 1, RINT(s / v) * v);
-ACLOP_FLOAT_KERNELS(stepwise_up, 1, RINT(T(s * v)) / v);
-ACLOP_FLOAT_KERNELS(stepwise_down, 1, RINT(T(s / v)) * v);
+ACLOP_TWO_STEP_KERNELS(stepwise_up, plain_up, 1, s * v, RINT(t) / v);
+ACLOP_TWO_STEP_KERNELS(stepwise_down, plain_down, 1, s / v, RINT(t) * v);
 
 /* Guarded: a scaled value this large has no fraction, so s is the answer already. */
 #define GUARDED(scaled, rounded)                                                                   \
@@ -121,12 +121,25 @@ static aclop_status choose_for_integers(const aclop_tensor *self, int64_t decima
     return ACLOP_OK;
 }
 
+/* What the device would do instead, if it would get these decimals wrong, or else NULL. */
+static const char *device_fault(const aclop_profile *profile, aclop_dtype dtype, int64_t decimals) {
+    if (aclop_is_float(dtype)) {
+        return aclop_magnitude(decimals) > FLT_MAX_10_EXP ? profile->round_beyond_f32 : NULL;
+    }
+    return decimals >= 0 ? NULL : dtype == ACLOP_I32 ? profile->round_i32 : profile->round_i64;
+}
+
 static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
     const int64_t decimals = call->scalar.as.integer;
+    const char *fault = device_fault(call->profile, job->dtype, decimals);
+    if (fault) {
+        return ACLOP_FAIL(ACLOP_ERR_VALUE, "decimals is %" PRId64 ", where %s %s", decimals,
+                          call->profile->name, fault);
+    }
     if (!aclop_is_float(job->dtype)) {
         return choose_for_integers(call->inputs[0], decimals, job);
     }
-    *job = for_floats(job->dtype, decimals, call->numerics);
+    *job = for_floats(job->dtype, decimals, call->profile->round);
     return ACLOP_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "call/destination.h"
 #include "call/options.h"
+#include "call/profile.h"
 #include "iterate/copy.h"
 #include "numeric/convert.h"
 #include "numeric/dtype.h"
@@ -49,9 +50,11 @@ static aclop_status check_argument(const aclop_tensor *tensor, int which,
     return ACLOP_OK;
 }
 
-static aclop_status check_tensors(const aclop_tensor *const *tensors, aclop_footprint *footprints) {
+static aclop_status check_tensors(const aclop_tensor *const *tensors, aclop_footprint *footprints,
+                                  const aclop_profile *profile) {
     for (int i = 0; i < TENSOR_COUNT; i++) {
         ACLOP_TRY(check_argument(tensors[i], i, &footprints[i]));
+        ACLOP_TRY(aclop_check_on_device(profile, tensors[i], arguments[i].name));
     }
     for (int i = 0; i < WRITTEN_COUNT; i++) {
         for (int j = 0; j < i; j++) {
@@ -100,7 +103,7 @@ static aclop_status silent_check(const aclop_tensor *const *tensors,
     aclop_monitor state = {.params = params ? *params : aclop_silent_check_defaults()};
     aclop_monitor_report report;
     ACLOP_TRY(aclop_check_options(&options));
-    ACLOP_TRY(check_tensors(tensors, footprints));
+    ACLOP_TRY(check_tensors(tensors, footprints, aclop_profile_of(options)));
     ACLOP_TRY(judge_tensors(tensors, &state, &report));
 
     const aclop_tensor *counter = tensors[COUNTER];

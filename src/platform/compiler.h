@@ -38,6 +38,12 @@
 #define ACLOP_X86 0
 #endif
 
+#if ACLOP_GNU_C && defined(__AARCH64EL__) && defined(__ARM_NEON)
+#define ACLOP_NEON 1
+#else
+#define ACLOP_NEON 0
+#endif
+
 /* Before a loop whose iterations do not feed one another, even when it runs in place. */
 #if ACLOP_GNU_C && defined(__clang__)
 #define ACLOP_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")

@@ -8,6 +8,24 @@
 
 enum { ACLOP_F16_GROUP = 32 };
 
+ACLOP_INLINE void aclop_widen_f16_iso(float *wide, const void *halves) {
+    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
+        wide[i] = aclop_widen_f16(aclop_load_u16(halves, i));
+    }
+}
+
+ACLOP_INLINE void aclop_narrow_f16_iso(void *halves, const float *wide) {
+    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
+        aclop_store_u16(halves, i, aclop_narrow_f16(wide[i]));
+    }
+}
+
+ACLOP_INLINE void aclop_round_f16_iso(float *wide) {
+    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
+        wide[i] = aclop_round_to_f16(wide[i]);
+    }
+}
+
 #if ACLOP_X86
 #include <immintrin.h>
 
@@ -27,50 +45,82 @@ ACLOP_TARGET_AVX2 static inline void aclop_narrow_f16_avx2(void *halves, const f
     }
 }
 
+ACLOP_TARGET_AVX2 static inline void aclop_round_f16_avx2(float *wide) {
+    for (int i = 0; i < ACLOP_F16_GROUP; i += 8) {
+        _mm256_storeu_ps(wide + i, _mm256_cvtph_ps(_mm256_cvtps_ph(_mm256_loadu_ps(wide + i), 0)));
+    }
+}
+
 ACLOP_TARGET_AVX512 static inline void aclop_widen_f16_avx512(float *wide, const void *halves) {
     _mm512_storeu_ps(wide, _mm512_cvtph_ps(_mm256_loadu_si256(halves)));
     _mm512_storeu_ps(wide + 16, _mm512_cvtph_ps(_mm256_loadu_si256((const __m256i_u *)halves + 1)));
 }
 
-ACLOP_TARGET_AVX512 static inline void aclop_narrow_f16_avx512(void *halves, const float *wide) {
-    const __m256i low = _mm512_maskz_cvtps_ph(0xFFFF, _mm512_loadu_ps(wide), 0);
-    const __m256i high = _mm512_maskz_cvtps_ph(0xFFFF, _mm512_loadu_ps(wide + 16), 0);
-    _mm512_storeu_si512(halves, _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1));
+ACLOP_TARGET_AVX512 static inline __m256i aclop_16_halves(const float *wide) {
+    return _mm512_maskz_cvtps_ph(0xFFFF, _mm512_loadu_ps(wide), 0);
 }
+
+ACLOP_TARGET_AVX512 static inline void aclop_narrow_f16_avx512(void *halves, const float *wide) {
+    const __m512i low = _mm512_castsi256_si512(aclop_16_halves(wide));
+    _mm512_storeu_si512(halves, _mm512_inserti64x4(low, aclop_16_halves(wide + 16), 1));
+}
+
+ACLOP_TARGET_AVX512 static inline void aclop_round_f16_avx512(float *wide) {
+    _mm512_storeu_ps(wide, _mm512_cvtph_ps(aclop_16_halves(wide)));
+    _mm512_storeu_ps(wide + 16, _mm512_cvtph_ps(aclop_16_halves(wide + 16)));
+}
+
+#define ACLOP_F16_FOR(isa, name, ...)                                                              \
+    ((isa) == ACLOP_ISA_AVX512 ? name##_avx512(__VA_ARGS__)                                        \
+     : (isa) == ACLOP_ISA_AVX2 ? name##_avx2(__VA_ARGS__)                                          \
+                               : name##_iso(__VA_ARGS__))
+
+#elif ACLOP_NEON
+#include <arm_neon.h>
+
+ACLOP_INLINE void aclop_widen_f16_neon(float *wide, const void *halves) {
+    for (int64_t i = 0; i < ACLOP_F16_GROUP; i += 8) {
+        const float16x8_t eight = vreinterpretq_f16_u8(vld1q_u8((const uint8_t *)halves + 2 * i));
+        vst1q_f32(wide + i, vcvt_f32_f16(vget_low_f16(eight)));
+        vst1q_f32(wide + i + 4, vcvt_high_f32_f16(eight));
+    }
+}
+
+ACLOP_INLINE void aclop_narrow_f16_neon(void *halves, const float *wide) {
+    for (int64_t i = 0; i < ACLOP_F16_GROUP; i += 8) {
+        const float16x8_t eight =
+            vcvt_high_f16_f32(vcvt_f16_f32(vld1q_f32(wide + i)), vld1q_f32(wide + i + 4));
+        vst1q_u8((uint8_t *)halves + 2 * i, vreinterpretq_u8_f16(eight));
+    }
+}
+
+ACLOP_INLINE void aclop_round_f16_neon(float *wide) {
+    for (int i = 0; i < ACLOP_F16_GROUP; i += 4) {
+        vst1q_f32(wide + i, vcvt_f32_f16(vcvt_f16_f32(vld1q_f32(wide + i))));
+    }
+}
+
+#define ACLOP_F16_FOR(isa, name, ...) ((void)(isa), name##_neon(__VA_ARGS__))
+#else
+#define ACLOP_F16_FOR(isa, name, ...) ((void)(isa), name##_iso(__VA_ARGS__))
 #endif
 
+/* Whether there are instructions for it. */
+ACLOP_INLINE bool aclop_converts_f16(aclop_isa_level isa) {
+    return ACLOP_NEON || isa != ACLOP_ISA_BASELINE;
+}
+
 ACLOP_INLINE void aclop_widen_f16_group(aclop_isa_level isa, float *wide, const void *halves) {
-#if ACLOP_X86
-    if (isa == ACLOP_ISA_AVX512) {
-        aclop_widen_f16_avx512(wide, halves);
-        return;
-    }
-    if (isa == ACLOP_ISA_AVX2) {
-        aclop_widen_f16_avx2(wide, halves);
-        return;
-    }
-#endif
-    (void)isa;
-    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
-        wide[i] = aclop_widen_f16(aclop_load_u16(halves, i));
-    }
+    ACLOP_F16_FOR(isa, aclop_widen_f16, wide, halves);
 }
 
 ACLOP_INLINE void aclop_narrow_f16_group(aclop_isa_level isa, void *halves, const float *wide) {
-#if ACLOP_X86
-    if (isa == ACLOP_ISA_AVX512) {
-        aclop_narrow_f16_avx512(halves, wide);
-        return;
-    }
-    if (isa == ACLOP_ISA_AVX2) {
-        aclop_narrow_f16_avx2(halves, wide);
-        return;
-    }
-#endif
-    (void)isa;
-    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
-        aclop_store_u16(halves, i, aclop_narrow_f16(wide[i]));
-    }
+    ACLOP_F16_FOR(isa, aclop_narrow_f16, halves, wide);
+}
+
+/* Narrows and widens again, in place. It takes any NaN, and leaves some NaN. */
+ACLOP_INLINE void aclop_round_f16_group(aclop_isa_level isa, float *wide) {
+    ACLOP_F16_FOR(isa, aclop_round_f16, wide);
 }
 
 #endif

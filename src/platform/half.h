@@ -6,6 +6,8 @@
 
 #include "base/bits.h"
 
+#include <math.h>
+
 enum {
     ACLOP_F16_DROPPED_BITS = 13,        /* float32 fraction bits that f16 lacks */
     ACLOP_F16_REBIAS = (127 - 15) << 23 /* the difference of the exponent biases, in place */
@@ -31,6 +33,15 @@ ACLOP_INLINE uint16_t aclop_narrow_f16(float value) {
     const uint32_t finite = size < 0x1p-14F ? subnormal : normal;
     const uint32_t not_finite = size != size ? 0x7E00 : 0x7C00;
     return (uint16_t)(((bits >> 16) & 0x8000) | (size < 0x1p16F ? finite : not_finite));
+}
+
+/* The nearest f16, still as a float. The shift's last place is f16's at this size, so adding it
+ * rounds. */
+ACLOP_INLINE float aclop_round_to_f16(float x) {
+    const float size = fabsf(x);
+    const float binade = aclop_f32_of_bits(aclop_f32_bits(x) & 0x7F800000);
+    const float shift = (binade > 0x1p-14F ? binade : 0x1p-14F) * 0x1p13F;
+    return copysignf(size >= 65520.0F ? INFINITY : (size + shift) - shift, x);
 }
 
 ACLOP_INLINE float aclop_widen_bf16(uint16_t half) {

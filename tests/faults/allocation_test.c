@@ -14,6 +14,7 @@ static void attempt_operator(fault planned, const void *context) {
     random_source random = {.seed = *(const uint64_t *)context};
     const operator_model *model = all_models[random.seed % MODEL_COUNT];
     plan wanted = random_plan(model, &random, one_in(&random, 20) ? 30000 : 2000);
+    set_arithmetic(&wanted, &arithmetics[*(const uint64_t *)context % ARITHMETIC_COUNT]);
     call made = stage(model, &wanted, &random);
     prediction expected = predict(&made);
     start_watching(planned);
@@ -36,6 +37,7 @@ static void operators_survive_each_failure(void **state) {
 static void attempt_silent_check(fault planned, const void *context) {
     silent_call made =
         random_silent_call(&(random_source){.seed = *(const uint64_t *)context}, 2000);
+    made.options = arithmetics[*(const uint64_t *)context % ARITHMETIC_COUNT];
     silent_prediction expected = predict_silent(&made);
     start_watching(planned);
     aclop_status status = invoke_silent(&made);
@@ -46,7 +48,8 @@ static void attempt_silent_check(fault planned, const void *context) {
 static void silent_check_survives_each_failure(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 50; seed++) {
-        assert_true(sweep(MEMORY, attempt_silent_check, &seed) > 0);
+        bool may_refuse_bf16 = arithmetics[seed % ARITHMETIC_COUNT].device == ACLOP_ASCEND_910;
+        assert_true(sweep(MEMORY, attempt_silent_check, &seed) > 0 || may_refuse_bf16);
     }
 }
 

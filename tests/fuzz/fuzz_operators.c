@@ -16,6 +16,8 @@ static bool check_scripted_call(random_source *random) {
      * the fuzzer is not given this choice: it would make little else. */
     if (random_bits(random) % 32 == 0) {
         plan wanted = random_plan(model, random, INT64_C(4) << random_below(random, 12));
+        const aclop_options arithmetic = random_arithmetic(random);
+        set_arithmetic(&wanted, &arithmetic);
         call made = stage(model, &wanted, random);
         return check_call(&made, NULL);
     }

@@ -29,11 +29,39 @@ static const example examples[] = {
 
     {{"i32 [1]", "i32 [1]"}, "1.0", "alpha|i32", .status = ACLOP_ERR_TYPE},
     {{"i8 [1]", "i8 [1]"}, "128", "alpha|128|i8", .status = ACLOP_ERR_VALUE},
-    {{"f16 [1]", "f16 [1]"}, "70000", "alpha|70000|f16", ACLOP_TORCH, ACLOP_ERR_VALUE},
+    {{"f16 [1]", "f16 [1]"}, "70000", "alpha|70000|f16", ACLOP_TORCH, .status = ACLOP_ERR_VALUE},
     {{"f32 [1]", "f32 [1]"}, "-1e39", "alpha|f32", .status = ACLOP_ERR_VALUE},
     {{"bool [1]", "bool [1]"}, "1", "bool", .status = ACLOP_ERR_TYPE},
     {{"u32 [1]", "f32 [1]"}, "1", "self|u32", .status = ACLOP_ERR_TYPE},
     {{"f32 [1, 2]", "f32 []"}, "1", "other|[2]|[0]", .status = ACLOP_ERR_SHAPE},
+
+    {{"f16 [1]", "f16 [1]"}, "65510", "alpha|65510|f16", ACLOP_TORCH, .status = ACLOP_ERR_VALUE},
+    {{"f16 [0]", "f16 [1]"}, "65510", "f16 [65504]", .numerics = ACLOP_FUSED},
+    {{"f16 [0]", "f16 [1]"}, "65504", "f16 [65504]", .numerics = ACLOP_TORCH},
+    {{"bf16 [1]", "bf16 [1]"}, "3.39e38", "alpha|bf16", ACLOP_TORCH, .status = ACLOP_ERR_VALUE},
+
+    /* Saturation and devices. */
+    {{"f16 [6e4, inf, -inf, nan]", "f16 [6e4, 0, 0, 0]"},
+     "1",
+     "f16 [65504, 65504, 0, 0]",
+     .device = ACLOP_ASCEND_910},
+    {{"f16 -60000", "f16 60000"}, "2", "f16 5504", ACLOP_STEPWISE, .saturate = true},
+    {{"f16 -60000", "f16 60000"}, "2", "f16 60000", .device = ACLOP_ASCEND_910},
+    {{"f16 [6e4, nan]", "f16 6e4"}, "1", "f16 [inf, nan]", .device = ACLOP_ASCEND_910B},
+    {{"f16 0", "f16 10000"}, "0.001", "f16 10.0078125", .device = ACLOP_ASCEND_910B},
+    {{"f16 0", "f16 10000"}, "0.001", "f16 10", .device = ACLOP_ASCEND_950},
+    {{"f32 -0x1.002p0", "f32 0x1.001p0"}, "0x1.001p0", "f32 0x1p-24", .device = ACLOP_ASCEND_950},
+    {{"f32 -0x1.002p0", "f32 0x1.001p0"}, "0x1.001p0", "f32 0", .device = ACLOP_ASCEND_910},
+    {{"f64 1", "f64 1"},
+     "1",
+     "f64|ascend950|add_relu|would",
+     .status = ACLOP_ERR_TYPE,
+     .device = ACLOP_ASCEND_950},
+    {{"bf16 1", "bf16 1"},
+     "1",
+     "self|bf16|ascend910",
+     .status = ACLOP_ERR_TYPE,
+     .device = ACLOP_ASCEND_910},
 };
 
 /* A vector loop and its scalar tail are apt to disagree about these. */

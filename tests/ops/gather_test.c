@@ -23,7 +23,11 @@ static const example examples[] = {
     {{"bool [2, 0]", "i64 [0]"}, "0", "bool [2]", .status = ACLOP_OK},
     {{matrix, "f16 [[[]], [[]], [[]]]"}, "1", "f32 [[[]], [[]], [[]]]", .status = ACLOP_OK},
 
-    {{matrix, "i64 [[-1, 0], [1, 0]]"}, "1", "index|[0, 0]|-1", ACLOP_TORCH, ACLOP_ERR_INDEX},
+    {{matrix, "i64 [[-1, 0], [1, 0]]"},
+     "1",
+     "index|[0, 0]|-1",
+     ACLOP_TORCH,
+     .status = ACLOP_ERR_INDEX},
     {{matrix, "i64 [[2, 0], [1, 0]]"}, "1", "index|[0, 0]|2", .status = ACLOP_ERR_INDEX},
     {{matrix, "i64 [[-3, 0], [1, 0]]"}, "1", "index|[0, 0]|-3", .status = ACLOP_ERR_INDEX},
     {{matrix, "i32 [[1, 0], [1, 2]]"}, "1", "index|[1, 1]|2", .status = ACLOP_ERR_INDEX},
@@ -36,6 +40,23 @@ static const example examples[] = {
     {{matrix, "i64 [[0]]"}, "2", "dim|2", .status = ACLOP_ERR_PARAM},
     {{matrix, "i64 []"}, "-3", "dim|-3", .status = ACLOP_ERR_PARAM},
     {{matrix, "i64 [[0]]"}, "-9223372036854775808", "dim", .status = ACLOP_ERR_PARAM},
+
+    {{"f16 [inf, nan]", "i32 [-1, 0]"}, "0", "f16 [nan, inf]", .device = ACLOP_ASCEND_910},
+    {{"bf16 [inf, 2]", "i64 [-2]"},
+     "0",
+     "bf16 [inf]",
+     .device = ACLOP_ASCEND_910B,
+     .saturate = true},
+    {{"f32 [1, 2]", "i32 [0, -1]"},
+     "0",
+     "-1|ascend950|out of bounds",
+     .status = ACLOP_ERR_INDEX,
+     .device = ACLOP_ASCEND_950},
+    {{"bf16 [1]", "i32 [0]"},
+     "0",
+     "self|bf16|ascend910",
+     .status = ACLOP_ERR_TYPE,
+     .device = ACLOP_ASCEND_910},
 };
 
 /* Each axis, each element size, whole rows, and axes on both sides of what 16 bits can index. */

@@ -46,8 +46,10 @@ static void seeded_runs_match_the_oracle(void **state) {
     for (uint64_t seed = 0; seed < 200; seed++) {
         random_source random = {.seed = seed};
         aclop_silent_check_params tight = {3, 200, 2, 100, 0.5};
-        aclop_monitor monitor = {.params = seed % 2 ? tight : (aclop_silent_check_params){0}};
-        aclop_monitor expected = {seed % 2 ? tight : default_silent_params, 0, 0, 1e10F, -1e10F};
+        aclop_monitor monitor = {.params = seed % 2 ? tight : (aclop_silent_check_params){0},
+                                 .patience = -1};
+        aclop_monitor expected = {seed % 2 ? tight : default_silent_params, .min_val = 1e10F,
+                                  .max_val = -1e10F};
         for (int step = 0; step < 30; step++) {
             double norm =
                 fabs(float_value(ACLOP_F64, random_value(&random, ACLOP_F64, step % 8 == 7)));
@@ -61,6 +63,87 @@ static void seeded_runs_match_the_oracle(void **state) {
             assert_same_state(&monitor, &expected);
         }
     }
+}
+
+/* Warms up on 1 and the next float, a span so narrow that 1.02 is a level-1 jump. */
+static aclop_monitor warmed_up(int patience) {
+    aclop_monitor monitor = {.patience = patience};
+    for (int step = 0; step < 8; step++) {
+        aclop_monitor_report report;
+        assert_ok(aclop_monitor_step_norm(&monitor, step % 2 ? 1.0000001 : 1, &report, NULL));
+        assert_int_equal(report.level, 0);
+    }
+    return monitor;
+}
+
+static void a_lasting_jump_becomes_the_new_scale(void **state) {
+    (void)state;
+    static const struct {
+        int patience;
+        double norms[6];
+        const char *levels;
+    } runs[] = {
+        {0, {1.02, 1.02, 1.02, 1.02, 1.02, 1.02}, "112000"},
+        {1, {1.02, 1.02, 9e3, 9e3, 1, 1}, "202000"},
+        {5, {1.02, 1.03, 1.04, 1.05, 1.06, 1.06}, "111120"},
+        {-1, {1.02, 1.02, 1.02, 1.02, 1.02, 1.02}, "111111"},
+        {0, {1.02, 1.02, 1.02, 9e3, 9e3, 9e3}, "112112"},
+        /* Any other step breaks the row, and no other trigger is ever accepted. */
+        {0, {1.02, 1.02, 1, 1.02, 1.02, 1.02}, "110112"},
+        {0, {1.02, 1.02, NAN, 1.02, 2e6, 1.02}, "111111"},
+        {1, {2e6, 2e6, 2e6, INFINITY, -INFINITY, NAN}, "111111"},
+    };
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
+        aclop_monitor monitor = warmed_up(runs[i].patience);
+        for (int step = 0; runs[i].levels[step]; step++) {
+            warnings seen = {0};
+            aclop_options options = {.warn = record_warning, .warn_context = &seen};
+            aclop_monitor_report report;
+            float before = monitor.pre_val;
+            assert_ok(aclop_monitor_step_norm(&monitor, runs[i].norms[step], &report, &options));
+            assert_int_equal(report.level, runs[i].levels[step] - '0');
+            assert_same_float(monitor.pre_val, report.level == 1 ? before : report.norm);
+            assert_true(monitor.max_val >= monitor.pre_val);
+            assert_true(report.level != 2 || contains_all(seen.last, "level 2|jump"));
+        }
+    }
+}
+
+static void the_loss_scale_divides_the_norm_first(void **state) {
+    (void)state;
+    aclop_tensor gradient = aclop_vector((float[]){0x3p24F, 0x4p24F}, ACLOP_F32, 2);
+    aclop_monitor monitor = {0};
+    aclop_monitor_report report;
+    assert_ok(aclop_monitor_step(&monitor, &gradient, &report, NULL));
+    assert_int_equal(report.level, 1);
+    monitor.loss_scale = 0x1p24;
+    assert_ok(aclop_monitor_step(&monitor, &gradient, &report, NULL));
+    assert_int_equal(report.level, 0);
+    assert_same_float(report.norm, 5);
+    monitor.loss_scale = 0x1p200; /* The scaled norm need not fit a float. */
+    assert_ok(aclop_monitor_step_norm(&monitor, 0x6p200, &report, NULL));
+    assert_same_float(monitor.pre_val, 6);
+}
+
+static void impossible_numbers_are_refused(void **state) {
+    (void)state;
+    static const double scales[] = {-1, NAN, INFINITY};
+    aclop_monitor monitor = warmed_up(0);
+    const aclop_monitor before = monitor;
+    aclop_monitor_report report;
+    assert_refused(aclop_monitor_step_norm(&monitor, -1e30, &report, NULL), ACLOP_ERR_VALUE,
+                   "norm|-1e+30|negative");
+    assert_refused(aclop_monitor_step_norm(&monitor, -1e-300, &report, NULL), ACLOP_ERR_VALUE,
+                   "norm");
+    for (size_t i = 0; i < COUNT_OF(scales); i++) {
+        monitor.loss_scale = scales[i];
+        assert_refused(aclop_monitor_step_norm(&monitor, 1, &report, NULL), ACLOP_ERR_VALUE,
+                       "loss_scale");
+    }
+    assert_same_state(&monitor, &before);
+    assert_ok(aclop_monitor_step_norm(&(aclop_monitor){0}, -0.0, &report, NULL));
+    assert_ok(aclop_monitor_step_norm(&(aclop_monitor){.patience = -1}, -1e30, &report, NULL));
+    assert_int_equal(report.level, 0);
 }
 
 static float measured_norm(const aclop_tensor *gradient, int threads) {
@@ -143,6 +226,10 @@ static void a_refusal_leaves_the_monitor_as_it_was(void **state) {
                    "aclop_monitor_step: |gradient|i32");
     assert_refused(aclop_monitor_step_norm(&monitor, 1, &report, &(aclop_options){.threads = -1}),
                    ACLOP_ERR_PARAM, "aclop_monitor_step_norm: |threads");
+    aclop_tensor bf16 = aclop_vector((uint16_t[]){0}, ACLOP_BF16, 1);
+    assert_refused(
+        aclop_monitor_step(&monitor, &bf16, &report, &(aclop_options){.device = ACLOP_ASCEND_910}),
+        ACLOP_ERR_TYPE, "gradient|bf16|ascend910");
     monitor.params.c_thresh_l1 = 100;
     assert_refused(aclop_monitor_step(&monitor, &floats, &report, NULL), ACLOP_ERR_VALUE,
                    "c_coeff_l1");
@@ -153,6 +240,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_run_reports_each_trigger),
         cmocka_unit_test(seeded_runs_match_the_oracle),
+        cmocka_unit_test(a_lasting_jump_becomes_the_new_scale),
+        cmocka_unit_test(the_loss_scale_divides_the_norm_first),
+        cmocka_unit_test(impossible_numbers_are_refused),
         cmocka_unit_test(the_norm_matches_the_oracle_and_the_gradient_is_kept),
         cmocka_unit_test(the_order_of_summation_ignores_layout_and_threads),
         cmocka_unit_test(a_refusal_leaves_the_monitor_as_it_was),

@@ -13,6 +13,8 @@ typedef struct example {
     const char *answer; /* the result, or for a refusal what the message mentions */
     aclop_numerics numerics;
     aclop_status status;
+    aclop_device device;
+    bool saturate;
 } example;
 
 typedef struct operator_suite {
@@ -27,9 +29,10 @@ typedef struct operator_suite {
 /* Returns the number of tests that failed. */
 int run_operator_suite(const operator_suite *suite);
 
-/* The suite's three groups, one to a file. */
+/* The suite's four groups, one to a file. */
 int run_example_tests(const operator_suite *suite);
 int run_property_tests(const operator_suite *suite);
 int run_rule_tests(const operator_suite *suite);
+int run_device_tests(const operator_suite *suite);
 
 #endif

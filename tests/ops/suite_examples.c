@@ -2,8 +2,9 @@
 #include "ops/operator_suite.h"
 
 static call stage_example(const operator_model *model, const example *row, call_form form) {
-    call made = {model, form, .scalar = parse_scalar(row->scalar),
-                 .options = {.numerics = row->numerics}};
+    call made = {
+        model, form, .scalar = parse_scalar(row->scalar),
+        .options = {.numerics = row->numerics, .device = row->device, .saturate = row->saturate}};
     for (int i = 0; i < model->input_count; i++) {
         made.inputs[i] = parse_tensor(&made.memory, row->inputs[i]);
     }

@@ -80,6 +80,23 @@ static void invalid_options_are_refused(void **state) {
     }
 }
 
+static void a_device_takes_no_recipe_and_only_its_own_saturation(void **state) {
+    static const struct {
+        aclop_options options;
+        const char *mentions;
+    } rows[] = {
+        {{.device = (aclop_device)(ACLOP_ASCEND_950 + 1)}, "options.device|4"},
+        {{.device = (aclop_device)-1}, "options.device|-1"},
+        {{.device = ACLOP_ASCEND_910B, .numerics = ACLOP_STEPWISE}, "ascend910b|stepwise"},
+        {{.device = ACLOP_ASCEND_950, .saturate = true}, "ascend950|saturate|would give inf"},
+    };
+    for (size_t i = 0; i < form_count(state) * COUNT_OF(rows); i++) {
+        call made = valid_call(state, one_of_each_form[i / COUNT_OF(rows)], 2);
+        made.options = rows[i % COUNT_OF(rows)].options;
+        expect_refusal(&made, NULL, ACLOP_ERR_PARAM, rows[i % COUNT_OF(rows)].mentions);
+    }
+}
+
 static void null_options_mean_the_defaults(void **state) {
     call made = valid_call(state, TO_VIEW, 100);
     prediction expected = predict(&made);
@@ -181,6 +198,7 @@ int run_rule_tests(const operator_suite *suite) {
         cmocka_unit_test_prestate(null_tensors_are_refused, &state),
         cmocka_unit_test_prestate(invalid_descriptors_are_refused, &state),
         cmocka_unit_test_prestate(invalid_options_are_refused, &state),
+        cmocka_unit_test_prestate(a_device_takes_no_recipe_and_only_its_own_saturation, &state),
         cmocka_unit_test_prestate(null_options_mean_the_defaults, &state),
         cmocka_unit_test_prestate(the_result_may_not_be_an_inputs_struct, &state),
         cmocka_unit_test_prestate(the_result_is_unnamed, &state),

@@ -1,4 +1,4 @@
-/* The table of operators, and calls that are held in an aclop_call. */
+/* The tables of operators and devices, and calls that are held in an aclop_call. */
 #include "support/models.h"
 #include "support/testing.h"
 
@@ -37,10 +37,35 @@ static void decimals_and_dim_must_be_integers(void **state) {
     assert_tensor(&out, "f32 [0.12, 7]");
 }
 
+static void devices_are_found_by_any_of_their_names(void **state) {
+    (void)state;
+    static const char *const names[ACLOP_DEVICE_COUNT][5] = {
+        {"none"},
+        {"ascend910", "Ascend910", "910"},
+        {"ascend910b", "ASCEND910B", "910B", "a2", "A3"},
+        {"ascend950", "950"}};
+    aclop_device found = ACLOP_NO_DEVICE;
+    for (int device = 0; device < ACLOP_DEVICE_COUNT; device++) {
+        assert_string_equal(aclop_device_name((aclop_device)device), names[device][0]);
+        for (int i = 0; i < 5 && names[device][i]; i++) {
+            assert_ok(aclop_device_from_name(names[device][i], &found));
+            assert_int_equal(found, device);
+        }
+    }
+    assert_string_equal(aclop_device_name((aclop_device)ACLOP_DEVICE_COUNT), "unknown");
+    assert_refused(aclop_device_from_name("ascend310", &found), ACLOP_ERR_PARAM,
+                   "ascend310|ascend910b|ascend950");
+    assert_refused(aclop_device_from_name("", &found), ACLOP_ERR_PARAM, "not a device");
+    assert_refused(aclop_device_from_name(NULL, &found), ACLOP_ERR_PARAM, "name");
+    assert_refused(aclop_device_from_name("a2", NULL), ACLOP_ERR_PARAM, "device");
+    assert_int_equal(found, ACLOP_ASCEND_950);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_row_agrees_with_the_oracle),
         cmocka_unit_test(decimals_and_dim_must_be_integers),
+        cmocka_unit_test(devices_are_found_by_any_of_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

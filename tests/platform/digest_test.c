@@ -10,19 +10,20 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { RECIPE_COUNT = ACLOP_TORCH + 1, SMALL_CALLS = 250, MOST_THREADS = 8 };
+enum { SMALL_CALLS = 250, MOST_THREADS = 8 };
 
-static const uint64_t stored[MODEL_COUNT + 1][RECIPE_COUNT] = {
+/* A column for each of `arithmetics`. */
+static const uint64_t stored[MODEL_COUNT + 1][ARITHMETIC_COUNT] = {
     /* aclop_addcmul */
-    {0xb72628bbcd2b1248, 0xfa60c9034f30654e, 0x02d7e8ae5bb50bbe, 0xbc4d864983528e3f},
+    {0xb72628bbcd2b1248, 0xfa60c9034f30654e, 0x02d7e8ae5bb50bbe, 0xbc4d864983528e3f, 0x045941fa5cce3d16, 0xc2ac91145569933c, 0x3bba5a783785e570, 0x5aece67ba3e062ea, 0xd37e33c5aef23d39, 0xd37e33c5aef23d39, 0x91e83acb5f096865, 0xd6c63917ca56b273, 0xd39de8805fd48cb0},
     /* aclop_add_relu */
-    {0xda117a99344139e4, 0xb1de22e855e84e46, 0x0bfd03678606e57e, 0x0bfd03678606e57e},
+    {0xda117a99344139e4, 0xb1de22e855e84e46, 0x0bfd03678606e57e, 0x0bfd03678606e57e, 0xfe771019375a8cc7, 0xdb58eb1850d56107, 0x2a28f5a79f870384, 0x2a28f5a79f870384, 0x7e7a72777ebb6bcc, 0x7e7a72777ebb6bcc, 0x6e28fac1c27de1fa, 0xfe771019375a8cc7, 0xa0bba8ca45e77076},
     /* aclop_round */
-    {0xee5b9ef9f5805692, 0xb587b9f8c058a4cf, 0x9595b4fd36c541a7, 0x9595b4fd36c541a7},
+    {0xee5b9ef9f5805692, 0xb587b9f8c058a4cf, 0x9595b4fd36c541a7, 0x9595b4fd36c541a7, 0x536de46d59047ce1, 0xcb0f2f5264c89300, 0x950af71140d3566f, 0x950af71140d3566f, 0xe2525b8f995b2be5, 0xe2525b8f995b2be5, 0x8b53ad96c5187779, 0xa03103584846a8b6, 0x6a6640970be44060},
     /* aclop_gather */
-    {0x64a554a8d4866142, 0x64a554a8d4866142, 0x64a554a8d4866142, 0x74bd4073f1f1cc67},
+    {0x64a554a8d4866142, 0x64a554a8d4866142, 0x64a554a8d4866142, 0x74bd4073f1f1cc67, 0x660f7656cb4be107, 0x660f7656cb4be107, 0x660f7656cb4be107, 0x9d16e5af4c48b525, 0xc3e9574567c09ac6, 0xc3e9574567c09ac6, 0x660f7656cb4be107, 0x660f7656cb4be107, 0x9d16e5af4c48b525},
     /* aclop_silent_check */
-    {0xf6e890c8051b4018, 0xf6e890c8051b4018, 0xf6e890c8051b4018, 0xf6e890c8051b4018},
+    {0xf6e890c8051b4018, 0xf6e890c8051b4018, 0xf6e890c8051b4018, 0xf6e890c8051b4018, 0xf6e890c8051b4018, 0xf6e890c8051b4018, 0xf6e890c8051b4018, 0xf6e890c8051b4018, 0x97587e0b39e26929, 0x97587e0b39e26929, 0xf6e890c8051b4018, 0xf6e890c8051b4018, 0xf6e890c8051b4018},
 };
 
 static bool use_oracle;
@@ -50,12 +51,12 @@ static void mix_call(uint64_t *digest, call *made) {
     }
 }
 
-static uint64_t digest_small_calls(const operator_model *model, aclop_numerics recipe) {
+static uint64_t digest_small_calls(const operator_model *model, const aclop_options *arithmetic) {
     uint64_t digest = 0;
     for (uint64_t seed = 0; seed < SMALL_CALLS; seed++) {
         random_source random = {.seed = seed};
         plan wanted = random_plan(model, &random, 1000);
-        wanted.numerics = recipe;
+        set_arithmetic(&wanted, arithmetic);
         call made = stage(model, &wanted, &random);
         mix_call(&digest, &made);
         call_free(&made);
@@ -94,7 +95,9 @@ static void mix_verdict(uint64_t *digest, int level, const aclop_monitor *after)
 static void mix_silent_check(uint64_t *digest, silent_call *made) {
     if (use_oracle) {
         silent_prediction expected = predict_silent(made);
-        mix_verdict(digest, expected.level, &expected.after);
+        if (expected.allowed & just(ACLOP_OK)) {
+            mix_verdict(digest, expected.level, &expected.after);
+        }
     } else if (invoke_silent(made) == ACLOP_OK) {
         aclop_monitor after = state_of(made);
         mix_verdict(digest, (int)load(&made->result, origin), &after);
@@ -110,13 +113,13 @@ static void mix_norm(uint64_t *digest, const aclop_tensor *gradient) {
     }
 }
 
-/* Every recipe has the same rule. */
-static uint64_t digest_silent_check(aclop_numerics recipe) {
+/* Every recipe and device has the same rule, though a device may lack a dtype. */
+static uint64_t digest_silent_check(const aclop_options *arithmetic) {
     uint64_t digest = 0;
     for (uint64_t seed = 0; seed < 2000; seed++) {
         random_source random = {.seed = seed};
         silent_call made = random_silent_call(&random, 100);
-        made.options.numerics = recipe;
+        made.options = *arithmetic;
         fill_random(&made.tensors[GRAD], &random, seed % 4 == 0);
         mix_norm(&digest, &made.tensors[GRAD]);
         mix_silent_check(&digest, &made);
@@ -125,11 +128,16 @@ static uint64_t digest_silent_check(aclop_numerics recipe) {
     return digest;
 }
 
-static uint64_t digest_of(int row, aclop_numerics recipe) {
+/* Only the recipes make a large call, whose f64 no device treats in a way of its own. */
+static uint64_t digest_of(int row, int column) {
+    const aclop_options *arithmetic = &arithmetics[column];
     if (row == MODEL_COUNT) {
-        return digest_silent_check(recipe);
+        return digest_silent_check(arithmetic);
     }
-    return digest_large_call(all_models[row], recipe, digest_small_calls(all_models[row], recipe));
+    uint64_t digest = digest_small_calls(all_models[row], arithmetic);
+    return column < ACLOP_RECIPE_COUNT
+               ? digest_large_call(all_models[row], arithmetic->numerics, digest)
+               : digest;
 }
 
 int main(int argc, char **argv) {
@@ -138,11 +146,11 @@ int main(int argc, char **argv) {
     for (int row = 0; row <= MODEL_COUNT; row++) {
         const char *name = row < MODEL_COUNT ? all_models[row]->name : "aclop_silent_check";
         printf("    /* %s */\n    {", name);
-        for (aclop_numerics recipe = ACLOP_REFERENCE; recipe <= ACLOP_TORCH; recipe++) {
-            uint64_t digest = digest_of(row, recipe);
-            bool differs = !use_oracle && digest != stored[row][recipe];
+        for (int column = 0; column < ARITHMETIC_COUNT; column++) {
+            uint64_t digest = digest_of(row, column);
+            bool differs = !use_oracle && digest != stored[row][column];
             printf("0x%016" PRIx64 "%s%s", digest, differs ? " (WRONG)" : "",
-                   recipe < ACLOP_TORCH ? ", " : "},\n");
+                   column + 1 < ARITHMETIC_COUNT ? ", " : "},\n");
             mismatches += differs;
         }
     }

@@ -15,7 +15,12 @@ static status_set prepare_alpha(aclop_scalar alpha, formula_context *context) {
     if (alpha.kind == ACLOP_SCALAR_FLOAT && !is_float(context->dtype)) {
         return just(ACLOP_ERR_TYPE);
     }
-    return prepare_factor(alpha, context->dtype, context);
+    if (context->device != ACLOP_ASCEND_950) {
+        return prepare_factor(alpha, context->dtype, context);
+    }
+    context->numerics = ACLOP_FUSED;
+    return prepare_factor(alpha, working_type(context->dtype), context) |
+           (context->dtype == ACLOP_F64 ? just(ACLOP_ERR_TYPE) : 0);
 }
 
 static double float_sum(const formula_context *context, double s, double o) {
@@ -23,7 +28,8 @@ static double float_sum(const formula_context *context, double s, double o) {
     aclop_dtype w = working_type(t);
     switch (context->numerics) {
     case ACLOP_REFERENCE: return rounded(w, s + rounded(w, o * context->real));
-    case ACLOP_STEPWISE: return rounded(w, s + rounded(t, rounded(w, o * context->real)));
+    case ACLOP_STEPWISE:
+        return rounded(w, s + stored_as(context, t, rounded(w, o * context->real)));
     default: return fused(w, o, context->real, s);
     }
 }
@@ -32,7 +38,7 @@ static bool add_relu_formula(const formula_context *context, const uint64_t *in,
     aclop_dtype t = context->dtype;
     if (is_float(t)) {
         double sum = float_sum(context, float_value(t, in[0]), float_value(t, in[1]));
-        *result = sum <= 0 ? 0 : float_bits(t, sum);
+        *result = sum <= 0 ? 0 : float_bits(t, stored_as(context, t, sum));
     } else {
         uint64_t sum = wrapped(t, in[0] + in[1] * (uint64_t)context->integer);
         *result = integer_value(t, sum) < 0 ? 0 : sum;

@@ -93,7 +93,7 @@ call arbitrary_call(const operator_model *model, random_source *random) {
     scene_allocate(&made.memory, ARENA_BYTES >> random_below(random, 5));
     aclop_tensor common = draw_common(model, random);
     made.scalar = model->draw_scalar(random, common.dtype, one_in(random, 2));
-    made.options.numerics = (aclop_numerics)random_below(random, ACLOP_TORCH + 1);
+    made.options = random_arithmetic(random);
     made.options.threads = one_in(random, 64) ? -1 : random_below(random, 3);
     for (int i = 0; i < model->input_count; i++) {
         made.inputs[i] = arbitrary_view(&made.memory, random, draw_relative(&common, random));

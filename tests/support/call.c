@@ -34,13 +34,24 @@ static bool is_valid(const aclop_tensor *tensor) {
     return count == 0 || (tensor->data && count < 0x1p63 && reach < 0x1p63);
 }
 
+bool are_valid_options(const aclop_options *options) {
+    return (unsigned)options->numerics <= ACLOP_TORCH && options->threads >= 0 &&
+           (unsigned)options->device <= ACLOP_ASCEND_950 &&
+           (options->device == ACLOP_NO_DEVICE || options->numerics == ACLOP_REFERENCE) &&
+           !(options->device == ACLOP_ASCEND_950 && options->saturate);
+}
+
+status_set device_faults(const aclop_options *options, aclop_dtype dtype) {
+    return options->device == ACLOP_ASCEND_910 && dtype == ACLOP_BF16 ? just(ACLOP_ERR_TYPE) : 0;
+}
+
 static bool has_valid_arguments(const call *made) {
     for (int i = 0; i < made->model->input_count; i++) {
         if (!is_valid(&made->inputs[i])) {
             return false;
         }
     }
-    return (unsigned)made->options.numerics <= ACLOP_TORCH && made->options.threads >= 0;
+    return are_valid_options(&made->options);
 }
 
 const aclop_tensor *written(const call *made) {
@@ -87,11 +98,16 @@ prediction predict(call *made) {
     prediction expected = {.allowed = just(ACLOP_ERR_PARAM), .out = made->out};
     memcpy(expected.inputs, made->inputs, sizeof expected.inputs);
     scene_snapshot(&made->memory);
+    status_set faults = 0;
+    for (int i = 0; i < made->model->input_count; i++) {
+        faults |= device_faults(&made->options, made->inputs[i].dtype);
+    }
     if (!has_valid_arguments(made)) {
+        expected.allowed |= faults;
         return expected;
     }
     aclop_tensor *result = &expected.result;
-    status_set faults = describe_result(made, result);
+    faults |= describe_result(made, result);
     if (!faults) {
         result->data = must_allocate(count_of(result) * size_of(result->dtype));
         faults = (made->model->formula ? compute_elementwise : made->model->compute)(made, result);
@@ -163,8 +179,9 @@ static bool verify_output(call *made, const prediction *expected, aclop_status s
 
 static void print_call(const call *made, const prediction *expected, aclop_status status) {
     static const char *const forms[] = {[PLAIN] = "plain", [OUT] = "out", [INPLACE] = "in place"};
-    fprintf(stderr, "%s, %s, %s, %d threads, ", made->model->name, forms[made->form],
-            aclop_numerics_name(made->options.numerics), made->options.threads);
+    fprintf(stderr, "%s, %s, %s, device %s%s, %d threads, ", made->model->name, forms[made->form],
+            aclop_numerics_name(made->options.numerics), aclop_device_name(made->options.device),
+            made->options.saturate ? ", saturating" : "", made->options.threads);
     if (made->scalar.kind == ACLOP_SCALAR_INT) {
         fprintf(stderr, "scalar %" PRId64 "\n", made->scalar.as.integer);
     } else {

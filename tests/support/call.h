@@ -38,6 +38,8 @@ typedef struct arguments {
 typedef struct formula_context {
     aclop_dtype dtype;
     aclop_numerics numerics;
+    aclop_device device;
+    bool saturate;
     double real;     /* the scalar, for a float dtype */
     int64_t integer; /* the scalar, for an integer dtype */
 } formula_context;
@@ -68,6 +70,12 @@ typedef struct prediction {
 } prediction;
 
 status_set just(aclop_status status);
+
+/* False for options that are ACLOP_ERR_PARAM. */
+bool are_valid_options(const aclop_options *options);
+
+/* ACLOP_ERR_TYPE if the device has no such dtype at all. */
+status_set device_faults(const aclop_options *options, aclop_dtype dtype);
 
 /* Any fault rules out ACLOP_OK. */
 status_set with_faults(status_set allowed, status_set faults);

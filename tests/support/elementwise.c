@@ -47,9 +47,26 @@ bool common_shape(const aclop_tensor *tensors, int count, aclop_tensor *result) 
     return compatible;
 }
 
+static formula_context context_for(const aclop_options *options, aclop_dtype dtype) {
+    return (formula_context){dtype, options->numerics, options->device,
+                             .saturate = options->saturate || options->device == ACLOP_ASCEND_910};
+}
+
+static double largest_float(aclop_dtype dtype) {
+    return float_value(dtype, float_bits(dtype, INFINITY) - 1);
+}
+
+double stored_as(const formula_context *context, aclop_dtype dtype, double value) {
+    double nearest = rounded(dtype, value);
+    if (!context->saturate || size_of(dtype) != 2 || isfinite(nearest)) {
+        return nearest;
+    }
+    return isnan(nearest) ? 0 : copysign(largest_float(dtype), nearest);
+}
+
 status_set describe_elementwise(const call *made, aclop_tensor *result) {
     const operator_model *model = made->model;
-    formula_context context = {.numerics = made->options.numerics};
+    formula_context context = context_for(&made->options, ACLOP_BOOL);
     bool has_dtype = common_dtype(made->inputs, model->input_count, &context.dtype) &&
                      (model->dtypes >> context.dtype & 1);
     result->dtype = context.dtype;
@@ -60,7 +77,7 @@ status_set describe_elementwise(const call *made, aclop_tensor *result) {
 
 status_set compute_elementwise(const call *made, const aclop_tensor *result) {
     const operator_model *model = made->model;
-    formula_context context = {.dtype = result->dtype, .numerics = made->options.numerics};
+    formula_context context = context_for(&made->options, result->dtype);
     model->prepare(made->scalar, &context);
     aclop_tensor views[MAX_INPUTS];
     int count = model->input_count;
@@ -103,9 +120,24 @@ static bool prepare_integer(aclop_scalar scalar, formula_context *context) {
     return context->integer >= smallest && context->integer <= largest;
 }
 
+/* PyTorch looks at the scalar before it converts it. */
+static bool torch_takes(aclop_scalar scalar, aclop_dtype precision) {
+    if (scalar.kind == ACLOP_SCALAR_INT) {
+        return precision != ACLOP_F16 ||
+               (scalar.as.integer >= -65504 && scalar.as.integer <= 65504);
+    }
+    double value = scalar.as.real;
+    if (is_float(precision)) {
+        return !isfinite(value) || fabs(value) <= largest_float(precision);
+    }
+    double largest = (double)largest_integer(precision);
+    return value <= largest && value >= (is_signed(precision) ? -largest - 1 : 0);
+}
+
 status_set prepare_factor(aclop_scalar scalar, aclop_dtype precision, formula_context *context) {
     bool fits = is_float(context->dtype) ? prepare_real(scalar, precision, context)
                                          : prepare_integer(scalar, context);
+    fits &= context->numerics != ACLOP_TORCH || torch_takes(scalar, precision);
     return fits ? 0 : just(ACLOP_ERR_VALUE);
 }
 

@@ -17,6 +17,10 @@ bool common_shape(const aclop_tensor *tensors, int count, aclop_tensor *result);
 status_set describe_elementwise(const call *made, aclop_tensor *result);
 status_set compute_elementwise(const call *made, const aclop_tensor *result);
 
+/* A step or a result rounded to `dtype`, and saturated if the context says so and it has 16 bits.
+ */
+double stored_as(const formula_context *context, aclop_dtype dtype, double value);
+
 /* Converts `value` or `alpha` for context->dtype. A float is finally rounded to `precision`. */
 status_set prepare_factor(aclop_scalar scalar, aclop_dtype precision, formula_context *context);
 

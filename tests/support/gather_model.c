@@ -36,12 +36,16 @@ static status_set describe_gather(const call *made, aclop_tensor *result) {
            (index.dtype == ACLOP_I32 || index.dtype == ACLOP_I64 ? 0 : just(ACLOP_ERR_TYPE));
 }
 
+static bool wraps(aclop_numerics numerics, aclop_device device) {
+    return numerics != ACLOP_TORCH && device != ACLOP_ASCEND_950;
+}
+
 static status_set compute_gather(const call *made, const aclop_tensor *result) {
     aclop_tensor self = at_least_rank_1(&made->inputs[0]);
     const aclop_tensor *index = &made->inputs[1];
     int64_t dim = (made->scalar.as.integer + self.rank) % self.rank;
     int64_t extent = self.shape[dim];
-    int64_t lowest = made->options.numerics == ACLOP_TORCH ? 0 : -extent;
+    int64_t lowest = !wraps(made->options.numerics, made->options.device) ? 0 : -extent;
     for (cursor c = first(result); c.left > 0; advance(&c)) {
         int64_t chosen = integer_value(index->dtype, load(index, c.at));
         if (chosen < lowest || chosen >= extent) {
@@ -58,7 +62,7 @@ static status_set compute_gather(const call *made, const aclop_tensor *result) {
 /* Now and then, a wild plan gets one index that is just outside, or far outside. */
 static void fill_indices(const aclop_tensor *index, const plan *wanted, random_source *random) {
     int extent = wanted->dim_extent;
-    int lowest = wanted->numerics == ACLOP_TORCH || one_in(random, 3) ? 0 : -extent;
+    int lowest = !wraps(wanted->numerics, wanted->device) || one_in(random, 3) ? 0 : -extent;
     for (cursor c = first(index); c.left > 0; advance(&c)) {
         store(index, c.at, (uint64_t)random_between(random, lowest, extent - 1));
     }

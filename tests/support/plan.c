@@ -49,6 +49,36 @@ plan random_plan(const operator_model *model, random_source *random, int64_t cou
     return drawn;
 }
 
+const aclop_options arithmetics[ARITHMETIC_COUNT] = {
+    {.numerics = ACLOP_REFERENCE},
+    {.numerics = ACLOP_STEPWISE},
+    {.numerics = ACLOP_FUSED},
+    {.numerics = ACLOP_TORCH},
+    {.numerics = ACLOP_REFERENCE, .saturate = true},
+    {.numerics = ACLOP_STEPWISE, .saturate = true},
+    {.numerics = ACLOP_FUSED, .saturate = true},
+    {.numerics = ACLOP_TORCH, .saturate = true},
+    {.device = ACLOP_ASCEND_910},
+    {.device = ACLOP_ASCEND_910, .saturate = true},
+    {.device = ACLOP_ASCEND_910B},
+    {.device = ACLOP_ASCEND_910B, .saturate = true},
+    {.device = ACLOP_ASCEND_950},
+};
+
+void set_arithmetic(plan *wanted, const aclop_options *arithmetic) {
+    wanted->numerics = arithmetic->numerics;
+    wanted->device = arithmetic->device;
+    wanted->saturate = arithmetic->saturate;
+}
+
+aclop_options random_arithmetic(random_source *random) {
+    aclop_options drawn = arithmetics[random_below(random, ARITHMETIC_COUNT)];
+    if (one_in(random, 16)) {
+        drawn.device = (aclop_device)random_below(random, ACLOP_ASCEND_950 + 2);
+    }
+    return drawn;
+}
+
 plan plan_for_threads(const operator_model *model) {
     enum { COLUMNS = 1031, BYTES = 26 << 20 };
     int operands = model->formula ? model->input_count + 1 : 2;
@@ -120,7 +150,10 @@ static void stage_output(call *made, const plan *wanted, random_source *random) 
 call stage(const operator_model *model, const plan *wanted, random_source *random) {
     call made = {.model = model,
                  .form = OUT,
-                 .options = {.numerics = wanted->numerics, .threads = wanted->threads}};
+                 .options = {.numerics = wanted->numerics,
+                             .threads = wanted->threads,
+                             .device = wanted->device,
+                             .saturate = wanted->saturate}};
     (model->formula ? stage_elementwise : model->stage_inputs)(&made, wanted, random);
     stage_output(&made, wanted, random);
     return made;

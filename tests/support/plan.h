@@ -31,10 +31,21 @@ typedef struct plan {
     aclop_numerics numerics;
     int threads;
     bool wild; /* the scalar or an element may be one that the operator refuses */
+    aclop_device device;
+    bool saturate;
 } plan;
 
 /* For a result of up to about `count` elements. Most plans lead to valid calls. */
 plan random_plan(const operator_model *model, random_source *random, int64_t count);
+
+/* Each legal way to set the recipe, the device and saturation: first the four recipes alone. */
+enum { ARITHMETIC_COUNT = 13 };
+extern const aclop_options arithmetics[ARITHMETIC_COUNT];
+
+void set_arithmetic(plan *wanted, const aclop_options *arithmetic);
+
+/* Mostly one of those, but now and then any combination. */
+aclop_options random_arithmetic(random_source *random);
 
 /* A dense f64 call that is just large enough for four threads. */
 plan plan_for_threads(const operator_model *model);

@@ -25,17 +25,27 @@ static aclop_scalar draw_decimals(random_source *random, aclop_dtype dtype, bool
     return aclop_int(one_in(random, 2) ? magnitude : -magnitude - one_in(random, 8));
 }
 
+static bool device_gets_it_wrong(const formula_context *context, int64_t d) {
+    if (context->device == ACLOP_ASCEND_950) {
+        return is_float(context->dtype) ? d > 38 || d < -38 : d < 0 && context->dtype == ACLOP_I64;
+    }
+    return context->device != ACLOP_NO_DEVICE && !is_float(context->dtype) && d < 0;
+}
+
 /* Leaves the decimals in `integer`, and in `real` the power of ten: p, or q from 309 on. */
 static status_set prepare_decimals(aclop_scalar decimals, formula_context *context) {
     enum { BEYOND_EVERY_CASE = 400 };
     int64_t d = decimals.as.integer;
     int digits = d > BEYOND_EVERY_CASE || d < -BEYOND_EVERY_CASE ? BEYOND_EVERY_CASE : abs((int)d);
+    if (context->device != ACLOP_NO_DEVICE) {
+        context->numerics = ACLOP_FUSED; /* which is plain */
+    }
     bool in_two_steps = context->numerics == ACLOP_REFERENCE && d > 308;
     char text[16];
     snprintf(text, sizeof text, "1e%d", in_two_steps ? digits - 308 : digits);
     context->real = strtod(text, NULL);
     context->integer = d < 0 ? -digits : digits;
-    return 0;
+    return device_gets_it_wrong(context, d) ? just(ACLOP_ERR_VALUE) : 0;
 }
 
 /* Every step is rounded to the working type and then to `step`. */
@@ -43,7 +53,7 @@ static double plain_round(const formula_context *context, aclop_dtype step, doub
     aclop_dtype w = working_type(context->dtype);
     double p = rounded(step, rounded(w, context->real));
     bool up = context->integer >= 0;
-    double whole = rint(rounded(step, rounded(w, up ? x * p : x / p)));
+    double whole = rint(stored_as(context, step, rounded(w, up ? x * p : x / p)));
     return rounded(w, up ? whole / p : whole * p);
 }
 
@@ -94,8 +104,9 @@ static bool round_formula(const formula_context *context, const uint64_t *in, ui
     }
     double x = float_value(t, in[0]);
     aclop_dtype step = context->numerics == ACLOP_STEPWISE ? t : working_type(t);
-    *result = float_bits(t, context->numerics == ACLOP_REFERENCE ? guarded_round(context, x)
-                                                                 : plain_round(context, step, x));
+    double wide = context->numerics == ACLOP_REFERENCE ? guarded_round(context, x)
+                                                       : plain_round(context, step, x);
+    *result = float_bits(t, stored_as(context, t, wide));
     return true;
 }
 

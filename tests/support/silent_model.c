@@ -59,7 +59,8 @@ static float value_of(const aclop_tensor *tensor) {
 aclop_monitor state_of(const silent_call *made) {
     const aclop_tensor *t = made->tensors;
     return (aclop_monitor){made->params, integer_value(t[COUNTER].dtype, load(&t[COUNTER], origin)),
-                           value_of(&t[PRE]), value_of(&t[MIN]), value_of(&t[MAX])};
+                           .pre_val = value_of(&t[PRE]), .min_val = value_of(&t[MIN]),
+                           .max_val = value_of(&t[MAX])};
 }
 
 static bool is_written(int role) {
@@ -78,9 +79,11 @@ static status_set faults_of(const silent_call *made) {
     bool positive = f32(c->c_thresh_l1) > 0 && f32(c->c_coeff_l1) > 0 && f32(c->c_thresh_l2) > 0 &&
                     f32(c->c_coeff_l2) > 0;
     status_set faults = positive ? 0 : just(ACLOP_ERR_VALUE);
+    faults |= are_valid_options(&made->options) ? 0 : just(ACLOP_ERR_PARAM);
     for (int role = 0; role < SILENT_TENSORS; role++) {
         const aclop_tensor *tensor = &made->tensors[role];
         faults |= suits(role, tensor->dtype) ? 0 : just(ACLOP_ERR_TYPE);
+        faults |= device_faults(&made->options, tensor->dtype);
         faults |= role == GRAD || count_of(tensor) == 1 ? 0 : just(ACLOP_ERR_SHAPE);
         for (int other = 0; other < role; other++) {
             if (is_written(role) && is_written(other) &&
@@ -235,7 +238,7 @@ static void spoil(silent_call *made, random_source *random) {
 }
 
 silent_call arbitrary_silent_call(random_source *random) {
-    silent_call made = {0};
+    silent_call made = {.options = random_arithmetic(random)};
     scene_allocate(&made.memory, 256);
     for (int role = 0; role < SILENT_TENSORS; role++) {
         aclop_tensor like = draw_descriptor(random, role, 1 + random_below(random, 16));

@@ -3,11 +3,15 @@
 
 #include "base/error.h"
 #include "call/options.h"
+#include "call/profile.h"
 #include "numeric/dtype.h"
+#include "numeric/text.h"
 #include "ops/silent_check/norm.h"
 #include "ops/silent_check/rule.h"
 #include "platform/float_env.h"
 #include "tensor/layout.h"
+
+enum { DEFAULT_PATIENCE = 3 };
 
 static aclop_monitor with_defaults(aclop_monitor monitor) {
     const aclop_silent_check_params *params = &monitor.params;
@@ -22,9 +26,39 @@ static aclop_monitor with_defaults(aclop_monitor monitor) {
     return monitor;
 }
 
+static aclop_status check_numbers(const aclop_monitor *monitor, double norm) {
+    if (!(monitor->loss_scale >= 0 && monitor->loss_scale <= DBL_MAX)) {
+        return ACLOP_FAIL(ACLOP_ERR_VALUE,
+                          "monitor.loss_scale is %s, but must be finite and not negative",
+                          aclop_scalar_text(aclop_float(monitor->loss_scale)).chars);
+    }
+    /* It would widen the span for good, and so hide every later jump. */
+    if (norm < 0 && norm >= -DBL_MAX && monitor->patience >= 0) {
+        return ACLOP_FAIL(ACLOP_ERR_VALUE, "norm is %s, but cannot be negative",
+                          aclop_scalar_text(aclop_float(norm)).chars);
+    }
+    return ACLOP_OK;
+}
+
+/* Level 1 keeps the state, so without this a lasting rise would be level 1 for ever. */
+static void accept_lasting_jump(aclop_monitor *monitor, aclop_monitor_report *report) {
+    const int patience = monitor->patience == 0 ? DEFAULT_PATIENCE : monitor->patience;
+    if (report->level != 1 || report->trigger != ACLOP_TRIGGER_JUMP || patience < 0) {
+        monitor->jumps = 0;
+    } else if (monitor->jumps < patience - 1) {
+        monitor->jumps++;
+    } else {
+        monitor->jumps = 0;
+        report->level = 2;
+        aclop_enter_state(monitor, report->norm);
+    }
+}
+
 static aclop_status advance(aclop_monitor *monitor, double norm, aclop_monitor_report *report) {
     aclop_monitor next = with_defaults(*monitor);
-    ACLOP_TRY(aclop_judge(&next, norm, report));
+    ACLOP_TRY(check_numbers(monitor, norm));
+    ACLOP_TRY(aclop_judge(&next, next.loss_scale == 0 ? norm : norm / next.loss_scale, report));
+    accept_lasting_jump(&next, report);
     next.params = monitor->params;
     next.step += next.step < INT64_MAX;
     *monitor = next;
@@ -37,6 +71,9 @@ static aclop_status step(aclop_monitor *monitor, const aclop_tensor *gradient, d
     ACLOP_TRY(aclop_require(monitor, "monitor"));
     ACLOP_TRY(aclop_require(report, "report"));
     ACLOP_TRY(aclop_check_options(&options));
+    if (gradient) {
+        ACLOP_TRY(aclop_check_on_device(aclop_profile_of(options), gradient, "gradient"));
+    }
     const int64_t judged_step = monitor->step;
     aclop_float_env saved;
     aclop_float_env_enter(&saved);

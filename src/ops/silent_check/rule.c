@@ -38,6 +38,13 @@ static aclop_trigger over(const aclop_monitor *state, float val, double thresh, 
                                                                : ACLOP_TRIGGER_NONE;
 }
 
+void aclop_enter_state(aclop_monitor *monitor, float val) {
+    monitor->pre_val = val;
+    /* Not fminf and fmaxf, whose choice between +0 and -0 varies between C libraries. */
+    monitor->min_val = monitor->min_val <= val ? monitor->min_val : val;
+    monitor->max_val = monitor->max_val >= val ? monitor->max_val : val;
+}
+
 static aclop_monitor_report apply_rule(aclop_monitor *state, float val) {
     const aclop_silent_check_params *params = &state->params;
     const aclop_trigger corrupt = isfinite(val)
@@ -47,10 +54,7 @@ static aclop_monitor_report apply_rule(aclop_monitor *state, float val) {
         return (aclop_monitor_report){1, val, corrupt};
     }
     const aclop_trigger suspect = over(state, val, params->c_thresh_l2, params->c_coeff_l2);
-    state->pre_val = val;
-    /* Not fminf and fmaxf, whose choice between +0 and -0 varies between C libraries. */
-    state->min_val = state->min_val <= val ? state->min_val : val;
-    state->max_val = state->max_val >= val ? state->max_val : val;
+    aclop_enter_state(state, val);
     return (aclop_monitor_report){suspect != ACLOP_TRIGGER_NONE ? 2 : 0, val, suspect};
 }
 
