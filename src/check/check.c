@@ -120,7 +120,7 @@ static aclop_status judge(aclop_inquiry *inquiry, aclop_rule rule, const aclop_t
     mark_faults(inquiry);
     ACLOP_TRY(apply_rule(inquiry, rule, golden));
     aclop_take_notes(inquiry);
-    if (!verdict->passed && verdict->comparison.failed > verdict->within_rounding) {
+    if (!verdict->passed) {
         verdict->causes_unknown = !aclop_find_causes(inquiry);
     }
     return aclop_account_for_failures(inquiry);

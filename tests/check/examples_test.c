@@ -17,7 +17,7 @@ typedef struct example {
 static const example examples[] = {
     {HUGE_PRODUCT, "f32 [2e30]", .notes = ""},
     {HUGE_PRODUCT, "f32 [inf]", .notes = "overflow "},
-    {HUGE_PRODUCT, "f32 [-inf]", .failed = 1, .notes = ""},
+    {HUGE_PRODUCT, "f32 [-inf]", 1, "bit-flip", "bit 31", .notes = ""},
     {"addcmul", {"f64 [-1.5e308]", "f64 [1e308]", "f64 [2]"}, "1", "f64 [5e307]", .notes = ""},
     {"addcmul", {"f64 [0]", "f64 [0x1p-800]", "f64 [0x1p-700]"}, "0x1p900", "f64 [0x1p-600]", .failed = 0},
     {CANCELLING, "f16 [-60000]", .failed = 0},
@@ -60,7 +60,7 @@ static const example examples[] = {
     {"gather", {"f32 [1.001, 2.002, 3.003]", "i32 [2, 0, 1]"}, "0", "f32 [3, 1, 2]", 3, "narrow-type", .text = "bf16"},
     {"gather", {"f32 [10, 21, 32, 43]", "i64 [3, 1, 2, 1]"}, "0", "f32 [43, 10, 21, 10]", 3, "index-width", .text = "i32s"},
     {"gather", {"f32 [10, 21, 32, 43]", "i64 [3, -1, 2, -2]"}, "0", "f32 [43, 7, 32, 9]", 2, "negative-index", .text = "2 of the 2"},
-    {"gather", {"f32 [-0, 1]", "i64 [1, 0]"}, "0", "f32 [1, 0]", 1, "unwritten", .text = ""},
+    {"gather", {"f32 [-0, 1]", "i64 [1, 0]"}, "0", "f32 [1, 0]", .failed = 1},
     {"gather", {"bool [#02, #00]", "i64 [1, 0]"}, "0", "bool [#00, #01]", .notes = ""},
     {"gather", {"i8 5", "i64 0"}, "0", "i8 7", 1, "bit-flip", .text = "bit 1"},
 

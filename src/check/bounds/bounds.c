@@ -27,6 +27,7 @@ ACLOP_INLINE int in_whole_vectors(int count) {
 ACLOP_INLINE void bound_each(aclop_terms k, int row, double scalar_sign, int count,
                              aclop_bounds *restrict bounds) {
     k.row = row;
+k.half = 0;
     k.scalar_sign = scalar_sign;
     k.scalar = (aclop_interval){k.scalar.low, k.scalar.high, .finite = true};
     k.reciprocal = (aclop_interval){k.reciprocal.low, k.reciprocal.high, .finite = true};
@@ -110,7 +111,7 @@ void aclop_begin_bounds(const aclop_arithmetic *arithmetic, aclop_bounds *bounds
 void aclop_bound(aclop_bounds *bounds, const uint8_t *wanted, int count) {
     uint8_t left[ACLOP_JUDGED];
     memcpy(left, wanted, (size_t)count);
-    if (!bounds->quick.precise) {
+    if (!bounds->quick.precise && bounds->quick.half == 0) {
         bound_ordinary[aclop_isa_in_use()](&bounds->quick, count, bounds, left);
     }
     const uint8_t *next = memchr(left, 1, (size_t)count);

@@ -72,7 +72,11 @@ ACLOP_INLINE aclop_interval rescale(bool precise, const aclop_terms *k, aclop_in
 ACLOP_INLINE aclop_interval bound_round(bool precise, const aclop_terms *k, aclop_interval x,
                                         double sign, bool up) {
     x = step(precise, k, rescale(precise, k, x, up));
-    x.low = whole(precise, x.low, k->round_mode, sign < 0);
+    if (k->half != 0) {
+const double half = sign < 0 ? k->negative_half : k->half;
+x = step(precise, k, plus(precise, point(number(precise, half)), x));
+}
+x.low = whole(precise, x.low, k->round_mode, sign < 0);
     x.high = whole(precise, x.high, k->round_mode, sign < 0);
     return with_sign(sign, rescale(precise, k, step(precise, k, x), !up));
 }

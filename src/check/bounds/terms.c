@@ -74,7 +74,9 @@ aclop_terms aclop_precise_terms(const aclop_arithmetic *arithmetic) {
                          arithmetic->product_dtype ? arithmetic->product_dtype : ACLOP_F64),
                      .relu_floor = arithmetic->skips_relu ? -INFINITY : 0};
     k.flushed_below = arithmetic->flushes ? k.own.least_normal : 0;
-    if (k.row == ACLOP_ROUND) {
+    k.half = arithmetic->adds_half ? 0.5 : 0;
+k.negative_half = arithmetic->round_mode == ACLOP_DOWN ? -k.half : k.half;
+if (k.row == ACLOP_ROUND) {
         set_decimals(&k, arithmetic->scalar.as.integer);
     } else if (k.row != ACLOP_COPY) {
         set_factor(&k, arithmetic->scalar);

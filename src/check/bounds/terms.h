@@ -14,7 +14,8 @@ typedef struct aclop_arithmetic {
 
     aclop_mode cast_mode, round_mode; /* of the last cast, and of Round's own rounding */
     aclop_dtype product_dtype;        /* a narrower type that the product passes through */
-    bool skips_relu;
+    bool adds_half; /* Round first adds a half: upward under ACLOP_DOWN, and otherwise outward */
+bool skips_relu;
     bool overflows; /* a step before the last may overflow f16 */
     bool flushes;   /* a subnormal product may be taken as zero */
 } aclop_arithmetic;
@@ -37,7 +38,8 @@ typedef struct aclop_terms {
     aclop_interval reciprocal;
 
     aclop_thresholds cast_mode, round_mode;
-    aclop_format product;
+    double half, negative_half; /* what Round adds to the magnitude of a number of each sign */
+aclop_format product;
     double flushed_below;
     double relu_floor; /* 0, or minus infinity for no Relu */
 } aclop_terms;

@@ -114,7 +114,13 @@ void aclop_suspect_rounding_mode(aclop_search *search) {
         story.arithmetic.round_mode = mode;
         (void)aclop_propose(search, &story, "Round %s", verbs[mode]);
     }
-    const bool casts = is_float(search) && search->truth->arithmetic.op;
+    for (aclop_mode mode = ACLOP_TOWARD_ZERO; runs(search, ACLOP_ROUND) && is_float(search) && mode <= ACLOP_DOWN; mode++) {
+aclop_story story = *search->truth;
+story.arithmetic.round_mode = mode;
+story.arithmetic.adds_half = true;
+(void)aclop_propose(search, &story, "Round adds a half and cuts, which %s and misses some near them", verbs[mode == ACLOP_DOWN ? ACLOP_TIES_UP : ACLOP_TIES_AWAY]);
+}
+const bool casts = is_float(search) && search->truth->arithmetic.op;
     for (aclop_mode mode = ACLOP_TIES_AWAY; casts && mode < ACLOP_MODE_COUNT; mode++) {
         aclop_story story = *search->truth;
         story.arithmetic.cast_mode = mode;

@@ -176,6 +176,19 @@ static void try_causes(aclop_search *search, aclop_verdict *verdict) {
     }
 }
 
+/* Only a failure that the true story cannot tell is evidence for another. That leaves out those
+ * within rounding, and a gathered zero of the wrong sign. */
+static void draw_failures(aclop_search *search) {
+    aclop_sample *failing = &search->failing;
+    failing->count = aclop_sample_marks(search->inquiry->faults, true, search->inquiry->count, ACLOP_SAMPLE, failing->positions);
+    (void)aclop_try_on_failures(search, search->truth);
+    failing->count = 0;
+    for (int i = 0; i < search->bench->count; i++) {
+        failing->positions[failing->count] = failing->positions[i];
+        failing->count += !search->bench->matches[i];
+    }
+}
+
 bool aclop_find_causes(const aclop_inquiry *inquiry) {
     aclop_search *search = malloc(sizeof *search);
     uint64_t *scratch = aclop_new_marks(inquiry->count);
@@ -187,12 +200,10 @@ bool aclop_find_causes(const aclop_inquiry *inquiry) {
                                  .comparison = &inquiry->verdict->comparison,
                                  .bench = inquiry->workshop.benches,
                                  .scratch = scratch};
-        /* A failure within rounding would match any story that changes little. */
-        search->failing.count = aclop_sample_marks(inquiry->faults, true, inquiry->count,
-                                                   ACLOP_SAMPLE, search->failing.positions);
-        search->passing.count = aclop_sample_marks(inquiry->failures, false, inquiry->count,
+        draw_failures(search);
+search->passing.count = aclop_sample_marks(inquiry->failures, false, inquiry->count,
                                                    ACLOP_SAMPLE, search->passing.positions);
-        try_causes(search, inquiry->verdict);
+        if (search->failing.count > 0) { try_causes(search, inquiry->verdict); }
     }
     free(search);
     free(scratch);

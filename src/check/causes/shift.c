@@ -11,6 +11,7 @@ enum {
     MOST_OFFSETS = 1 << 16, /* that one seeker puts to the vote */
     MOST_PROPOSALS = 12,
     VOTERS = 12,
+ LUCKY_RUN = 16,
     STRIDE = 256 /* elements searched on one side before turning to the other */
 };
 
@@ -63,13 +64,16 @@ static void propose_offset(ballot *vote, int64_t offset) {
     (void)aclop_propose(search, &story,
                         "two runs that lie %" PRId64 " element%s apart have changed places",
                         distance, plural);
-    for (int64_t period = aclop_min(distance, where->first);
-         offset < 0 && period > 0 && period > where->first - 16; period--) {
-        story.misplacement = (aclop_misplacement){.period = period};
-        if (distance % period == 0) {
-            (void)aclop_propose(search, &story, "the first %" PRId64 " results repeat throughout",
-                                period);
-        }
+    }
+
+/* Every tile or core may have worked on the first one's operands. The first repeats can be right
+ * by chance, so the period may be a little less than the position of the first failure. */
+static void propose_repeats(const ballot *vote) {
+    aclop_story story = *vote->search->truth;
+    const int64_t first = vote->search->comparison->where.first;
+    for (int64_t period = first; period > aclop_max(1, first - LUCKY_RUN) && vote->chance < 1e-3; period--) {
+        story.misplacement.period = period;
+        (void)aclop_propose(vote->search, &story, "the first %" PRId64 " results repeat throughout", period);
     }
 }
 
@@ -139,6 +143,7 @@ void aclop_suspect_shifted(aclop_search *search) {
         }
         if (seeker < sampled && search->best_score < 1) {
             seek(&vote, seeker);
-        }
-    }
+}
+}
+propose_repeats(&vote);
 }
