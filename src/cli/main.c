@@ -11,6 +11,17 @@ static bool is_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
 }
 
+/* A check makes many calls, and with a pool they do not each start threads of their own. */
+static exit_status run_on_threads(const command *chosen, cli_request *request) {
+    aclop_options *options = &request->options;
+    if (options->threads > 1 && !succeeded(aclop_pool_new(options->threads, &options->pool))) {
+        return EXIT_BAD_INPUT;
+    }
+    const exit_status status = chosen->run(request);
+    aclop_pool_free(options->pool);
+    return status;
+}
+
 static exit_status run(int count, char **words) {
     if (count <= 0) {
         complain("no command given; see 'aclop --help'");
@@ -39,7 +50,7 @@ static exit_status run(int count, char **words) {
         print_help(&chosen);
         return EXIT_PASSED;
     }
-    return chosen.run(&parsed);
+    return run_on_threads(&chosen, &parsed);
 }
 
 int main(int argc, char **argv) {

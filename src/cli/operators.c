@@ -6,18 +6,16 @@
 typedef struct job {
     const cli_request *request;
     aclop_options options;
-    bool warned;
+    char warning[512];
     aclop_call call; /* over inputs */
     aclop_tensor inputs[ACLOP_MAX_INPUTS];
     aclop_tensor result, actual;
 } job;
 
-/* A check may run the operator several times. */
-static void warn_once(const char *message, void *warned) {
-    if (!*(bool *)warned) {
-        complain("warning: %s", message);
-    }
-    *(bool *)warned = true;
+/* It waits until the work has succeeded, so that an error stays the only line. */
+static void keep_warning(const char *message, void *context) {
+    job *work = context;
+    (void)snprintf(work->warning, sizeof work->warning, "%s", message);
 }
 
 static bool succeeded_on_inputs(const job *work, aclop_status status) {
@@ -66,11 +64,6 @@ static aclop_status describe_result(const job *work, aclop_tensor *like) {
                                           like->shape);
 }
 
-static bool is_like(const aclop_tensor *tensor, const aclop_tensor *like) {
-    return tensor->dtype == like->dtype && tensor->rank == like->rank &&
-           memcmp(tensor->shape, like->shape, (size_t)like->rank * sizeof *like->shape) == 0;
-}
-
 /* A comparison takes only a golden that is at least as wide, which --as need not have left. */
 static aclop_status check_against_result(job *work, aclop_verdict *verdict) {
     const aclop_dtype dtype = work->actual.dtype;
@@ -89,33 +82,42 @@ static aclop_status check_against_result(job *work, aclop_verdict *verdict) {
     return status;
 }
 
+/* Operands that the operator refuses come first, whatever else they made go wrong. If it takes
+ * them, the library's last error still stands, and is put down to `file` if that is not NULL. */
+static bool explain_failure(job *work, const char *file, aclop_status status) {
+    char *const files[] = {(char *)file};
+    aclop_tensor_free(&work->result);
+    return compute(work, true) && succeeded_on(files, file != NULL, status);
+}
+
+static void note_padding(const aclop_padding_text *padding, aclop_verdict *verdict) {
+    if (*padding->chars && verdict->note_count < ACLOP_MOST_NOTES) {
+        aclop_finding *note = &verdict->notes[verdict->note_count++];
+        *note = (aclop_finding){.name = "padding"};
+        (void)snprintf(note->text, sizeof note->text, "%s", padding->chars);
+    }
+}
+
 static bool judge(job *work, aclop_verdict *verdict) {
     const cli_request *request = work->request;
     aclop_tensor like;
     aclop_padding_text padding;
-    const aclop_status described = describe_result(work, &like);
-    if (described != ACLOP_OK) { /* the operator's own refusal names the operands */
-        return compute(work, true) && succeeded_on_inputs(work, described);
+    aclop_status status = describe_result(work, &like);
+    status = status ? status : aclop_load_dump(request->check, &like, &work->actual, &padding);
+    if (status != ACLOP_OK) {
+        return explain_failure(work, NULL, status);
     }
-    const bool own_golden =
-        (request->given & OPTION_AS) && request->rule.kind != ACLOP_RULE_ROUNDING;
-    if (!succeeded(aclop_load_dump(request->check, &like, &work->actual, &padding)) ||
-        (own_golden && !compute(work, true))) {
+    if (!(request->given & OPTION_AS) || request->rule.kind == ACLOP_RULE_ROUNDING) {
+        status = aclop_check(&work->call, &work->actual, &request->rule, verdict, &work->options);
+    } else if (compute(work, true)) {
+        status = check_against_result(work, verdict);
+    } else {
         return false;
     }
-    const aclop_status status = own_golden ? check_against_result(work, verdict)
-                                           : aclop_check(&work->call, &work->actual, &request->rule,
-                                                         verdict, &work->options);
     if (status != ACLOP_OK) {
-        char *const dump[] = {(char *)request->check};
-        return is_like(&work->actual, &like) ? succeeded_on_inputs(work, status)
-                                             : succeeded_on(dump, 1, status);
+        return explain_failure(work, request->check, status);
     }
-    if (*padding.chars && verdict->note_count < ACLOP_MOST_NOTES) {
-        aclop_finding *note = &verdict->notes[verdict->note_count++];
-        *note = (aclop_finding){.name = "padding"};
-        (void)snprintf(note->text, sizeof note->text, "%s", padding.chars);
-    }
+    note_padding(&padding, verdict);
     return true;
 }
 
@@ -138,6 +140,9 @@ static exit_status carry_out(job *work) {
         !((work->result.data || compute(work, false)) && deliver(request, &work->result))) {
         return EXIT_BAD_INPUT;
     }
+    if (*work->warning) {
+        complain("warning: %s", work->warning);
+    }
     if (!request->check) {
         return EXIT_PASSED;
     }
@@ -150,8 +155,8 @@ exit_status run_operator(const cli_request *request) {
     job work = {.request = request,
                 .options = request->options,
                 .call = {.run = request->op->run, .scalar = request->scalar}};
-    work.options.warn = warn_once;
-    work.options.warn_context = &work.warned;
+    work.options.warn = keep_warning;
+    work.options.warn_context = &work;
     const exit_status status = carry_out(&work);
     for (int i = 0; i < ACLOP_MAX_INPUTS; i++) {
         aclop_tensor_free(&work.inputs[i]);

@@ -155,7 +155,8 @@ static void write_maxima(aclop_writer *out, const aclop_comparison *c, bool with
                   {"relative", aclop_brief_text(c->max_relative.relative), &c->max_relative},
                   {"ULP", ulps_text(c, c->max_ulps.ulps), &c->max_ulps}};
     const int count = aclop_dtype_is_float(c->actual_dtype) ? 3 : 1;
-    for (int i = 0; i < count; i++) {
+    /* A relative error says little without its element: next to an expected 0 it is infinite. */
+    for (int i = 0; i < count; i += with_elements ? 1 : 2) {
         aclop_write(out, "max %s error %s", maxima[i].name, maxima[i].error.chars);
         if (with_elements) {
             aclop_write(out,

@@ -57,6 +57,13 @@ static void write_period(aclop_writer *out, const aclop_comparison *comparison) 
                 where->period * element_size(comparison));
 }
 
+static void write_share(aclop_writer *out, const aclop_comparison *comparison) {
+    const double percent = 100 * (double)comparison->failed / (double)comparison->count;
+    aclop_write(out, "%s%s%% of the elements",
+                percent > 99.9 && comparison->failed < comparison->count ? "nearly " : "",
+                aclop_brief_text(percent > 99.9 ? 100 : percent).chars);
+}
+
 void aclop_write_where(aclop_writer *out, const aclop_comparison *comparison) {
     const aclop_where *where = &comparison->where;
     if (comparison->failed == 0) {
@@ -81,11 +88,7 @@ void aclop_write_where(aclop_writer *out, const aclop_comparison *comparison) {
                     where->last - where->first + 1);
         break;
     case ACLOP_PATTERN_PERIODIC: write_period(out, comparison); break;
-    default:
-        aclop_write(
-            out, "%s%% of the elements",
-            aclop_brief_text(100 * (double)comparison->failed / (double)comparison->count).chars);
-        break;
+    default: write_share(out, comparison); break;
     }
     write_place(out, comparison, ", from ", where->first, false);
     write_place(out, comparison, " to ", where->last, true);

@@ -179,7 +179,7 @@ static void survey_slice(void *context, int64_t slice, int worker) {
 
 ACLOP_OUT_OF_LINE aclop_tally aclop_survey(const aclop_pair *pair, uint64_t *failures,
                                            const aclop_options *options) {
-    enum { WEIGHT = 32 };
+    enum { WEIGHT = 128 };
     aclop_tally tallies[MOST_SLICES];
     slices work = {.pair = pair, .tallies = tallies};
     work.failures = failures;

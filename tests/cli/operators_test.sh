@@ -64,6 +64,37 @@ says_line "step 11: norm 0.1, level 0, trigger none"
 same out.npy levels.npy
 exits 0 silent-check --norms norms.npy --check levels.npy
 says "PASS: i32 [12]"
+exits 1 silent-check --norms norms.npy --json
+says_line '  "passed": false,'
+says_line '    {"step": 7, "norm": 6000, "level": 2, "trigger": "jump"},'
+exits 1 silent-check specials.npy --json
+says_line '    {"step": 0, "norm": "nan", "level": 1, "trigger": "not-finite"}]'
+
+# Under --check only the comparison decides. The norms are 1, 1.1 and 1e7.
+printf '\0\0\200\077\315\314\214\077\200\226\030\113' >three.bin
+{ head -c 8 /dev/zero && printf '\1\0\0\0'; } >narrow.bin
+{ head -c 16 /dev/zero && printf '\1\0\0\0\0\0\0\0'; } >wide.bin
+for levels in narrow.bin wide.bin wide.bin:i64 narrow.bin:i32:3x1; do
+    exits 0 silent-check --norms three.bin:f32 --check $levels -o out.bin
+    says "step 2: norm 10000000, level 1"
+    same out.bin narrow.bin
+done
+exits 1 silent-check --norms three.bin:f32 --check wide.bin --thresh-l1 1e8 --json
+says_line '  "failed": 1,'
+says_line '  "steps": ['
+refuses "three.bin:f32: actual is f32, but expected is i32" \
+    silent-check --norms three.bin:f32 --check three.bin:f32
+refuses "narrow.bin: i32 [12] needs 48 bytes" silent-check --norms norms.npy --check narrow.bin
+
+# A lasting jump stays level 1, as in the operator: 1, 1.0000001 four times over, then 2.
+for i in 1 2 3 4; do printf '\0\0\200\077\1\0\200\077'; done >jump.bin
+for i in 1 2 3 4; do printf '\0\0\0\100'; done >>jump.bin
+exits 1 silent-check --norms jump.bin:f32
+[ "$(grep -c 'level 1, trigger jump' out)" = 4 ] || fail "not four jumps"
+
+exits 0 generate -o big.npy --dtype f32 --shape 30000 --range 0:1
+aclop silent-check --norms big.npy -o many.bin | head -n 1 >out
+[ "$(wc -c <many.bin)" -eq 120000 ] || fail "the levels were not written"
 exits 0 silent-check --norms f32.npy --thresh-l2 5.5 --min-steps 9
 says_line "step 5: norm 6, level 2, trigger threshold"
 refuses "either gradient files or --norms" silent-check

@@ -26,6 +26,7 @@ exits() {
 
 says() { grep -qF -- "$1" out || fail "no '$1' on standard output"; }
 says_line() { grep -qxF -- "$1" out || fail "no line '$1' on standard output"; }
+never_says() { ! grep -qF -- "$1" out || fail "'$1' on standard output"; }
 same() { cmp "$1" "$2" || fail "$1 is not $2"; }
 
 # refuses WORDS ARGUMENTS...: status 2, and one line on standard error that holds the words.

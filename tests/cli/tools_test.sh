@@ -51,3 +51,38 @@ exits 0 show -- -f32.npy
 says "4, 5, 6"
 refuses "f32.bin: a raw file needs its dtype" show f32.bin
 refuses "/dev/zero: cannot tell its size" show /dev/zero:u8
+
+exits 0 $corrupt --allow 0.2% --threads 2
+says_line "forgiven: 1 failing element (0.195%), as up to 0.2% may fail"
+exits 0 $corrupt --allow 0.002 --json
+says_line '  "forgiven": 1,'
+says_line '  "where": null,'
+exits 1 $corrupt --allow 0.19%
+says "where: single: [5, 17] (byte 674)"
+
+printf '\012\012' >tens.bin
+printf '\011\016' >near.bin
+exits 1 compare tens.bin:u8 near.bin
+exits 0 compare tens.bin:u8 near.bin --rtol 0 --atol 5
+exits 0 compare tens.bin near.bin:u8 --rule ulp=5
+exits 0 compare f32.bin:f32 f32.npy
+exits 0 compare -:f32 f32.npy <f32.bin
+
+# inputs: one file for each operand, which the seed and the operator's option both change.
+inputs="inputs add_relu --dtype f16 --shape 9x100"
+exits 0 $inputs p.npy q.bin
+exits 0 add-relu p.npy q.bin:f16:9x100
+never_says nan
+exits 1 compare q.bin p.npy
+exits 0 $inputs p2.npy q2.bin --alpha 1 --threads 2
+same p.npy p2.npy
+for other in "--seed 1" --edges; do
+    exits 0 $inputs p2.npy q2.bin $other
+    exits 1 compare p2.npy p.npy
+done
+exits 0 inputs round p.npy --dtype f32 --shape 900
+exits 0 inputs round p2.npy --dtype f32 --shape 900 --decimals 2
+exits 1 compare p2.npy p.npy
+exits 0 inputs --dim -1 gather p.npy index.npy --dtype i8 --shape 2,3 --index-dtype i32
+exits 0 show index.npy
+says "i32 [2, 3]"

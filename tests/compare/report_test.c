@@ -140,6 +140,34 @@ static void reports_go_whole_or_not_at_all(void **state) {
     assert_refused(aclop_report_verdict(NULL, &measured), ACLOP_ERR_PARAM, "verdict is NULL");
 }
 
+static void a_verdict_tells_only_what_it_knows(void **state) {
+    (void)state;
+    float values[] = {1, 2, 3, 4};
+    const aclop_tensor actual = aclop_vector(values, ACLOP_F32, 2);
+    const aclop_tensor expected = aclop_vector(values + 2, ACLOP_F32, 2);
+    aclop_verdict verdict = {.causes_unknown = true,
+                             .diagnosis.recipes = "none",
+                             .first_failure = {.allows_infinity = true, .allows_nan = true}};
+    assert_ok(aclop_compare(&actual, &expected, NULL, &verdict.comparison));
+    char text[4096];
+    aclop_report to = {.buffer = text, .size = sizeof text};
+    assert_ok(aclop_report_verdict(&verdict, &to));
+    assert_contains(text, "\nmemory ran out in the search for causes\n");
+    assert_contains(text, "expected 3 (0x40400000), rounding allows inf or nan\n");
+    assert_null(strstr(text, "no known cause"));
+
+    verdict.causes_unknown = false;
+    verdict.causes[verdict.cause_count++] = (aclop_finding){"shifted", 1, "a \"text\""};
+    assert_ok(aclop_report_verdict(&verdict, &to));
+    assert_contains(text, "\ncause: shifted: a \"text\" (explains 1 of 2)\n");
+    to.format = ACLOP_REPORT_JSON;
+    assert_ok(aclop_report_verdict(&verdict, &to));
+    assert_contains(text,
+                    "{\"name\": \"shifted\", \"explains\": 1, \"text\": \"a \\\"text\\\"\"}]");
+    assert_contains(text, "\"allowed\": {\"least\": null, \"greatest\": null, \"inf\": true, "
+                          "\"-inf\": false, \"nan\": true}}");
+}
+
 static void a_decimal_comma_changes_nothing(void **state) {
     if (!setlocale(LC_ALL, "de_DE.UTF-8")) {
         skip();
@@ -158,6 +186,7 @@ int main(void) {
                                        cmocka_unit_test(places_are_given_in_elements_and_bytes),
                                        cmocka_unit_test(statistics_never_read_as_a_pass),
                                        cmocka_unit_test(reports_go_whole_or_not_at_all),
+                                       cmocka_unit_test(a_verdict_tells_only_what_it_knows),
                                        cmocka_unit_test(a_decimal_comma_changes_nothing)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
