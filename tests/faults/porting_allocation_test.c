@@ -61,6 +61,58 @@ static void loading_survives_each_failure(void **state) {
     assert_true(sweep(MEMORY, attempt_fortran_order_load, "fortran.npy") > 1);
 }
 
+static void attempt_archive_load(fault planned, const void *source) {
+    aclop_tensor result = {0};
+    start_watching(planned);
+    check_result(aclop_load(source, &result), &result, "f32 [2, 5]");
+}
+
+static void attempt_pair_load(fault planned, const void *source) {
+    aclop_tensor actual = {0};
+    aclop_tensor expected = {0};
+    start_watching(planned);
+    const aclop_status status = aclop_load_pair(source, DATA "f32.npy", &actual, &expected);
+    assert_int_equal(expected.storage != NULL, status == ACLOP_OK);
+    aclop_tensor_free(&expected);
+    check_result(status, &actual, "f32 [[1, 2, 3], [4, 5, 6]]");
+}
+
+/* A device is read as a pipe is. */
+static void attempt_stream_load(fault planned, const void *source) {
+    aclop_tensor result = {0};
+    start_watching(planned);
+    check_result(aclop_load(source, &result), &result, "u8 []");
+}
+
+static void archives_pairs_and_streams_survive_each_failure(void **state) {
+    (void)state;
+    assert_true(sweep(MEMORY, attempt_archive_load, DATA "several.npz#out[:, 1]") > 5);
+    assert_true(sweep(MEMORY, attempt_archive_load, DATA "dtypes.pt#f32[:, 1]") > 7);
+    assert_true(sweep(MEMORY, attempt_archive_load, DATA "one.safetensors[:, 1]") > 3);
+    assert_true(sweep(MEMORY, attempt_pair_load, DATA "f32.bin") > 4);
+    assert_true(sweep(MEMORY, attempt_stream_load, "/dev/null:u8") > 3);
+}
+
+static size_t peak_bytes_of(const char *source) {
+    aclop_tensor result = {0};
+    start_watching((fault){0});
+    const aclop_status status = aclop_load(source, &result);
+    const size_t peak = stop_watching().peak_bytes;
+    assert_ok(status);
+    aclop_tensor_free(&result);
+    return peak;
+}
+
+static void a_slice_takes_memory_for_itself_alone(void **state) {
+    (void)state;
+    const aclop_tensor large = {(float[]){1}, ACLOP_F32, 2, {2000, 1000}, .strides = {0, 0}};
+    assert_ok(aclop_save("large.npy", &large));
+    assert_in_range(peak_bytes_of("large.npy"), 8000000, 8010000);
+    assert_in_range(peak_bytes_of("large.npy[5]"), 4000, 14000);
+    assert_in_range(peak_bytes_of("large.npy[:, 5]"), 8000, 300000);
+    assert_int_equal(remove("large.npy"), 0);
+}
+
 static int count_files(void) {
     DIR *folder = opendir(".");
     assert_non_null(folder);
@@ -139,6 +191,8 @@ static void diagnosis_and_comparison_survive_each_failure(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(loading_survives_each_failure),
+        cmocka_unit_test(archives_pairs_and_streams_survive_each_failure),
+        cmocka_unit_test(a_slice_takes_memory_for_itself_alone),
         cmocka_unit_test(a_failed_save_leaves_the_old_file_and_no_other),
         cmocka_unit_test(generating_survives_each_failure),
         cmocka_unit_test(diagnosis_and_comparison_survive_each_failure),

@@ -74,6 +74,28 @@ static void every_layout_is_read(void **state) {
     assert_counts_up("made.npy", ACLOP_U8, 2, (int64_t[]){0, 3});
 }
 
+/* The dtypes are those that NumPy 2.4 gives on 64-bit Linux. */
+static void every_spelling_of_a_type_is_read_as_numpy_does(void **state) {
+    (void)state;
+    static const struct {
+        const char *descr;
+        aclop_dtype dtype;
+    } cases[] = {
+        {"float32", ACLOP_F32}, {"<f", ACLOP_F32},   {"<e", ACLOP_F16},  {"<d", ACLOP_F64},
+        {"?", ACLOP_BOOL},      {"b", ACLOP_I8},     {"B", ACLOP_U8},    {"=h", ACLOP_I16},
+        {"float", ACLOP_F64},   {"i8", ACLOP_I64},   {"<i", ACLOP_I32},  {"<Q", ACLOP_U64},
+        {"half", ACLOP_F16},    {"uint8", ACLOP_U8}, {"int", ACLOP_I64}, {"bool", ACLOP_BOOL}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        char header[80];
+        (void)snprintf(header, sizeof header,
+                       "{'descr': '%s', 'fortran_order': False, 'shape': ()}", cases[i].descr);
+        write_npy(header, 0, (char[8]){0}, aclop_dtype_size(cases[i].dtype));
+        aclop_tensor tensor = load_file("made.npy");
+        assert_int_equal(tensor.dtype, cases[i].dtype);
+        aclop_tensor_free(&tensor);
+    }
+}
+
 /* Large enough to be read in several slabs, cut along each of the three axes in turn. */
 static void large_big_endian_fortran_files_are_transposed(void **state) {
     (void)state;
@@ -190,6 +212,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_dtype_is_read_and_written_as_numpy_does),
         cmocka_unit_test(every_layout_is_read),
+        cmocka_unit_test(every_spelling_of_a_type_is_read_as_numpy_does),
         cmocka_unit_test(large_big_endian_fortran_files_are_transposed),
         cmocka_unit_test(headers_are_capped_at_one_mebibyte),
         cmocka_unit_test(other_kinds_of_file_are_refused_by_name),

@@ -39,7 +39,7 @@ static inline void write_file(const char *path, const void *bytes, size_t size) 
 
 typedef struct small_file {
     size_t size;
-    char bytes[1024];
+    char bytes[8192];
 } small_file;
 
 static inline small_file read_file(const char *path) {
