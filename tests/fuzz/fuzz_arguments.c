@@ -1,28 +1,13 @@
-/* Feeds arbitrary command lines, a word a line, to the command's parser, and their file names to
- * the parser of PATH:DTYPE:SHAPE. It opens no file. Build it as fuzz_npy.c says, with a static
- * library, and run it with -close_fd_mask=2 to drop the complaints. */
+/* Feeds arbitrary command lines, a word a line, to the command's parser. It opens no file. Build it
+ * as fuzz_files.c says, with a static library, and run it with -close_fd_mask=2 to drop the
+ * complaints. */
 #include "cli/arguments.h"
-#include "io/source.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "require.h"
 
 enum { MOST_WORDS = 32 };
 
-static void require(bool condition) {
-    if (!condition) {
-        abort();
-    }
-}
-
 /* What the parser lets through must be fit for the library. */
 static void use(const cli_request *request) {
-    for (int i = 0; i < request->file_count; i++) {
-        aclop_source source;
-        if (aclop_split_source(request->files[i], &source) == ACLOP_OK) {
-            require(source.rank <= ACLOP_MAX_RANK && aclop_dtype_size(source.dtype) > 0);
-        }
-    }
     aclop_tensor tensor = {0};
     const aclop_status status =
         aclop_generate(request->dtype, 1, (int64_t[]){30}, &request->generator, &tensor);
