@@ -7,9 +7,8 @@ endif()
 set(bin ${CMAKE_CURRENT_BINARY_DIR}/bin/$<CONFIG>)
 list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
 function(add_launcher name target)
-  file(GENERATE OUTPUT ${bin}/${name}
-    CONTENT "#!/bin/sh\nexec ${emulator} '$<TARGET_FILE:${target}>' \"$@\"\n"
-    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+  configure_file(launcher.in ${name}.in @ONLY) # both steps keep it executable
+  file(GENERATE OUTPUT ${bin}/${name} INPUT ${CMAKE_CURRENT_BINARY_DIR}/${name}.in)
 endfunction()
 add_launcher(aclop aclop_command)
 
@@ -21,8 +20,9 @@ endfunction()
 foreach(subject operators check tools usage outputs)
   add_script_test(cli.${subject} ${subject}_test.sh)
 endforeach()
+add_script_test(cli.files ../io/command_test.sh)
 if(ACLOP_PORTABLE)
-  set_tests_properties(cli.outputs PROPERTIES ENVIRONMENT ACLOP_TEST_PORTABLE=1)
+  set_tests_properties(cli.outputs cli.files PROPERTIES ENVIRONMENT ACLOP_TEST_PORTABLE=1)
 endif()
 
 # A page's C blocks make one program, which its console blocks can run.

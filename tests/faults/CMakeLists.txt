@@ -1,6 +1,7 @@
 # The linker's --wrap reaches the library's calls only if the library is static.
-include(CheckLinkerFlag)
-check_linker_flag(C LINKER:--wrap=aclop_unused_symbol ACLOP_HAVE_WRAP)
+set(CMAKE_REQUIRED_LINK_OPTIONS LINKER:--wrap=aclop_unused_symbol)
+check_c_source_compiles("int main(void) { return 0; }" ACLOP_HAVE_WRAP)
+unset(CMAKE_REQUIRED_LINK_OPTIONS)
 if(BUILD_SHARED_LIBS OR NOT ACLOP_HAVE_WRAP)
   message(STATUS "Skipping the fault tests, which need a static library and the linker's --wrap")
   return()
