@@ -4,9 +4,9 @@ cp "$data/f32.npy" "$data/f32.bin" "$data/bf16.pt" "$data/bf16.npy" "$data/sever
 # What PyTorch saved, and a dump with each row padded to 32 bytes, need no conversion.
 exits 0 round bf16.npy --check bf16.pt
 exits 0 round bf16.pt --check "$data/dtypes.safetensors#bf16"
-exits 0 generate --dtype fp16 --shape 5,10 --range -9:9 -o x.npy
+exits 0 generate --dtype fp16 --shape 9,10 --range -9:9 -o x.npy
 exits 0 round x.npy -o golden.dat
-for row in 0 1 2 3 4; do
+for row in 0 1 2 3 4 5 6 7 8; do
     dd if=golden.dat bs=20 skip=$row count=1 2>/dev/null
     printf 'twelve bytes'
 done >padded.bin
@@ -16,7 +16,7 @@ exits 0 round x.npy --check padded.bin:f16 --json
 says '"padding"'
 exits 1 round x.npy --decimals 1 --check padded.bin
 printf '!!' >>padded.bin
-refuses "padded.bin: f16 [5, 10] needs 100 bytes, but the file has 162" round x.npy --check padded.bin
+refuses "padded.bin: f16 [9, 10] needs 180 bytes, but the file has 290" round x.npy --check padded.bin
 
 exits 0 round x.npy --check golden.dat -o again.dat
 same again.dat golden.dat
