@@ -90,8 +90,16 @@ uint64_t load(const aclop_tensor *tensor, const int64_t *at) {
     }
 }
 
+bool stores_little_endian;
+
 void store(const aclop_tensor *tensor, const int64_t *at, uint64_t bits) {
     unsigned char *address = address_of(tensor, at);
+    if (stores_little_endian) {
+        for (int i = 0; i < size_of(tensor->dtype); i++) {
+            address[i] = (unsigned char)(bits >> 8 * i);
+        }
+        return;
+    }
     switch (size_of(tensor->dtype)) {
     case 1: *address = (unsigned char)bits; break;
     case 2: memcpy(address, &(uint16_t){(uint16_t)bits}, 2); break;

@@ -35,6 +35,9 @@ unsigned char *address_of(const aclop_tensor *tensor, const int64_t *at);
 uint64_t load(const aclop_tensor *tensor, const int64_t *at);
 void store(const aclop_tensor *tensor, const int64_t *at, uint64_t bits);
 
+/* While it is set, `store` writes the low byte first on every CPU. */
+extern bool stores_little_endian;
+
 void fill_random(const aclop_tensor *tensor, random_source *random, bool wild);
 void copy_elements(const aclop_tensor *source, const aclop_tensor *destination);
 
