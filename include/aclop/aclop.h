@@ -11,6 +11,7 @@
 #include <aclop/element.h>
 #include <aclop/file.h>
 #include <aclop/generate.h>
+#include <aclop/kernel_test.h>
 #include <aclop/operators.h>
 #include <aclop/options.h>
 #include <aclop/pool.h>

@@ -7,7 +7,7 @@
 
 enum {
     TASK_LENGTH = 16 * ACLOP_FILL_BATCH,
-    WORK_PER_ELEMENT = 32 /* drawing one takes as long as moving about this many bytes */
+    WORK_PER_ELEMENT = 128 /* drawing one takes as long as moving about this many bytes */
 };
 
 typedef struct filling {

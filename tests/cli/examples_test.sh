@@ -8,3 +8,7 @@ says_line ' [4, 0]]'
 
 training >out 2>err
 says 'level 1 (threshold)'
+
+kernel >out 2>err
+says 'where: tail'
+says 'cause: shifted'

@@ -1,6 +1,10 @@
-add_library(aclop_zoo STATIC arithmetic.c correct.c faults.c faulty.c score.c zoo.c)
+add_library(aclop_zoo STATIC arithmetic.c compute.c correct.c faults.c faulty.c score.c zoo.c)
 target_link_libraries(aclop_zoo PUBLIC aclop_oracle)
 
-# It needs aclop_check.
-add_executable(zoo_check_test EXCLUDE_FROM_ALL zoo_check_test.c)
-target_link_libraries(zoo_check_test PRIVATE aclop_zoo)
+foreach(name IN ITEMS zoo_check zoo_trials)
+  add_executable(${name}_test ${name}_test.c)
+  target_link_libraries(${name}_test PRIVATE aclop_zoo)
+endforeach()
+
+aclop_tests(ONCE trials misconduct)
+aclop_add_test(zoo_trials zoo_trials_test)

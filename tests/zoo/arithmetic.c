@@ -123,7 +123,8 @@ static double float_sum(machine m, double s, double a, double b, double scalar) 
         const pair inner = product_of(first, second);
         pair outer = product_of(inner.high, third);
         outer.low += inner.low * third;
-        return sticky(m, plus(outer, s));
+        /* What a tiny product loses would itself be rounded. */
+        return fabs(inner.high) < 0x1p-900 ? fma(inner.high, third, s) : sticky(m, plus(outer, s));
     }
     const double inner = times(m, first, second);
     if (m.how->fused && m.dtype == ACLOP_F64) {

@@ -46,14 +46,15 @@ const specimen faulty_kernels[] = {
     {"flips two bits", ROUND, BF16 | F64, .cause = "bit-flip", flips_bits, 2},
     {"flips three bits", GATHER, F32 | I64, .cause = "bit-flip", flips_bits, 3},
 
-    /* A scalar of 0 gives self too, as do enough decimals. */
+    /* A scalar of 0 gives self too, as do enough decimals, or a dim of extent 1. */
     {"copies self", ADDCMUL, BF16 | F32 | I32, .cause = "copy-of-input", copies_operand, 0,
      .also = "wrong-scalar"},
     {"copies tensor2", ADDCMUL, F16, .cause = "copy-of-input", copies_operand, 2, SCATTERED},
     {"copies other", ADD_RELU, F64 | I8, .cause = "copy-of-input", copies_operand, 1, SCATTERED},
     {"copies self", ROUND, F16 | F32 | I32, .cause = "copy-of-input", copies_operand, 0,
      .also = "wrong-scalar"},
-    {"copies self", GATHER, F16, .cause = "copy-of-input", copies_operand, 0, SCATTERED},
+    {"copies self", GATHER, F16, .cause = "copy-of-input", copies_operand, 0, SCATTERED,
+     .also = "wrong-scalar"},
 
     {"swaps self and tensor1", ADDCMUL, F16 | I32, .cause = "swapped-operands", swaps_with_self, 1},
     {"swaps self and tensor2", ADDCMUL, BF16 | F64, .cause = "swapped-operands", swaps_with_self,
@@ -78,7 +79,8 @@ const specimen faulty_kernels[] = {
     {"truncates alpha", ADD_RELU, F32, .cause = "wrong-scalar", truncates_scalar, .scalar = "2.5"},
     {"ignores decimals", ROUND, F16 | F32, .cause = "wrong-scalar", fixes_scalar, 0, .scalar = "1"},
     {"drops a decimal", ROUND, F64 | I32, .cause = "wrong-scalar", offsets_scalar, -1},
-    {"ignores dim", GATHER, F16 | I32, .cause = "wrong-scalar", fixes_scalar, 0, .shape = {48, 48}},
+    {"ignores dim", GATHER, F16 | I32, .cause = "wrong-scalar", fixes_scalar, 0, .shape = {48, 48},
+     .also = "copy-of-input"},
 
     {"skips the Relu", ADD_RELU, FLOATS | I8 | I32, .cause = "no-relu", .how = {.skips_relu = true},
      SCATTERED},
@@ -166,7 +168,8 @@ const specimen faulty_kernels[] = {
     {"is noisy", ROUND, F32, .cause = "", adds_noise, 2, SCATTERED},
     {"writes garbage", ADDCMUL, BF16 | I8, .cause = "", writes_garbage, 1, SCATTERED},
     {"writes some garbage", GATHER, F16 | I64, .cause = "", writes_garbage, 30, SCATTERED},
-    {"drops tensor2", ADDCMUL, F16 | I32, .cause = "", drops_last_factor},
+    /* Where tensor2 is broadcast from one element, it acts as a scalar. */
+    {"drops tensor2", ADDCMUL, F16 | I32, .cause = "", drops_last_factor, .also = "wrong-scalar"},
     {"takes the magnitude", ADD_RELU, F32 | I16, .cause = "", takes_magnitude,
      .how = {.skips_relu = true}},
     {"takes the magnitude", ROUND, F16, .cause = "", takes_magnitude},
