@@ -5,7 +5,11 @@
 #include "platform/memory.h"
 #include "tensor/layout.h"
 
-enum { TILE = 512 }; /* elements at a time, when they need both moving and converting */
+enum {
+    TILE = 512, /* elements at a time, when they need both moving and converting */
+    LARGEST_CELL = 63,
+    CELLS_AT_ONCE = 2048 /* elements; they are passed over many times, so must stay in the cache */
+};
 
 void aclop_cursor_begin_in_step(aclop_cursor *cursor, const aclop_plan *plan, int operand) {
     cursor->data = plan->operands[operand].data;
@@ -28,16 +32,20 @@ void aclop_cursor_begin(aclop_cursor *cursor, const aclop_plan *plan, int operan
     aclop_cursor_begin_in_step(cursor, &own, 0);
 }
 
-void aclop_cursor_begin_row_major(aclop_cursor *cursor, const aclop_tensor *tensor,
-                                  int64_t position) {
-    aclop_plan plan;
-    aclop_plan_row_major(&plan, tensor);
-    aclop_cursor_begin(cursor, &plan, 0);
+void aclop_cursor_seek(aclop_cursor *cursor, int64_t position) {
     for (int axis = 0; axis < cursor->rank && position > 0; axis++) {
         cursor->at[axis] = position % cursor->shape[axis];
         cursor->offset += cursor->at[axis] * cursor->strides[axis];
         position /= cursor->shape[axis];
     }
+}
+
+void aclop_cursor_begin_row_major(aclop_cursor *cursor, const aclop_tensor *tensor,
+                                  int64_t position) {
+    aclop_plan plan;
+    aclop_plan_row_major(&plan, tensor);
+    aclop_cursor_begin(cursor, &plan, 0);
+    aclop_cursor_seek(cursor, position);
 }
 
 aclop_grid aclop_cursor_take(aclop_cursor *cursor, int64_t most) {
@@ -53,14 +61,46 @@ aclop_grid aclop_cursor_take(aclop_cursor *cursor, int64_t most) {
     return grid;
 }
 
+static void exchange(aclop_grid grid, aclop_grid dense, bool reading) {
+    aclop_move_elements(
+        &(aclop_move){reading ? dense : grid, reading ? grid : dense, dense.column_stride});
+}
+
+/* Tiny inner axes would make tiny grids. So where a cell of `inner` axes repeats along the next,
+ * each row of the cell makes a grid with its repeats. Returns how many elements that moved. */
+static int64_t transfer_cells(aclop_cursor *cursor, int64_t count, char *array, bool reading) {
+    int inner = 0;
+    int64_t cell = 1;
+    while (inner + 1 < cursor->rank && cursor->at[inner] == 0 &&
+           cell * cursor->shape[inner] <= LARGEST_CELL) {
+        cell *= cursor->shape[inner++];
+    }
+    if (inner < 2 || count < 2 * cell) {
+        return 0;
+    }
+    const int64_t cells = aclop_min(count / cell, cursor->shape[inner] - cursor->at[inner]);
+    const int64_t columns = cursor->shape[0];
+    aclop_cursor row = *cursor;
+    for (int64_t at = 0; at < cell; at += columns, aclop_cursor_advance(&row, 1, 1)) {
+        exchange(
+            (aclop_grid){row.data + row.offset, cells, columns, row.strides[inner], row.strides[0]},
+            (aclop_grid){array + at * row.size, cells, columns, cell * row.size, row.size},
+            reading);
+    }
+    aclop_cursor_advance(cursor, inner, cells);
+    return cells * cell;
+}
+
 static void transfer(aclop_cursor *cursor, int64_t count, char *array, bool reading) {
     const int64_t size = cursor->size;
-    while (count > 0) {
-        const aclop_grid grid = aclop_cursor_take(cursor, count);
-        const aclop_grid dense = {array, grid.rows, grid.columns, grid.columns * size, size};
-        aclop_move_elements(&(aclop_move){reading ? dense : grid, reading ? grid : dense, size});
-        array += dense.rows * dense.row_stride;
-        count -= dense.rows * dense.columns;
+    for (int64_t moved = 0; count > 0; count -= moved, array += moved * size) {
+        moved = transfer_cells(cursor, aclop_min(count, CELLS_AT_ONCE), array, reading);
+        if (moved == 0) {
+            const aclop_grid grid = aclop_cursor_take(cursor, count);
+            exchange(grid, (aclop_grid){array, grid.rows, grid.columns, grid.columns * size, size},
+                     reading);
+            moved = grid.rows * grid.columns;
+        }
     }
 }
 

@@ -8,8 +8,8 @@
 typedef struct aclop_cursor {
     char *data;
     int64_t offset; /* from data to the next element, in bytes */
+    int64_t size;   /* of an element */
     aclop_dtype dtype;
-    int64_t size; /* of an element */
     int rank;
     int64_t shape[ACLOP_MAX_RANK];
     int64_t strides[ACLOP_MAX_RANK];
@@ -22,6 +22,9 @@ void aclop_cursor_begin(aclop_cursor *cursor, const aclop_plan *plan, int operan
 /* Keeps the plan's axes, so that all its operands yield grids of the same shape. */
 void aclop_cursor_begin_in_step(aclop_cursor *cursor, const aclop_plan *plan, int operand);
 
+/* Moves a cursor that has just begun to that position in its sequence. */
+void aclop_cursor_seek(aclop_cursor *cursor, int64_t position);
+
 /* Begins at that position in the row-major order of a checked tensor that is not empty. */
 void aclop_cursor_begin_row_major(aclop_cursor *cursor, const aclop_tensor *tensor,
                                   int64_t position);
@@ -33,7 +36,8 @@ static inline int64_t aclop_cursor_run(const aclop_cursor *cursor) {
 
 /* Steps along an axis, at most to its end, and carries from there into the outer ones. */
 static inline void aclop_cursor_advance(aclop_cursor *cursor, int axis, int64_t steps) {
-    for (; axis < cursor->rank; axis++, steps = 1) {
+    /* Without the second bound, GCC 7 warns that the arrays are overrun. */
+    for (; axis < cursor->rank && axis < ACLOP_MAX_RANK; axis++, steps = 1) {
         if (cursor->at[axis] + steps < cursor->shape[axis]) {
             cursor->at[axis] += steps;
             cursor->offset += steps * cursor->strides[axis];

@@ -1,6 +1,9 @@
-/* The order of the sum depends only on the element count. The row-major sequence is cut into at
- * most MAX_PARTS parts; within a part, element i goes to lane i mod LANES; then the lanes are
- * added in order, and then the parts. So vectors and threads both leave the bits alone. */
+/* The norm is defined by an order of summation that depends only on the element count. The
+ * row-major sequence is cut into at most MAX_PARTS parts; within a part, element i goes to lane
+ * i mod LANES; then the lanes are added in order, and then the parts.
+ *
+ * Another order changes the sum so little that it nearly always rounds to the same float. So the
+ * elements are first summed as they lie in memory, and again only if that is too close to call. */
 #include "ops/silent_check/norm.h"
 
 #include "iterate/cursor.h"
@@ -12,21 +15,14 @@
 #include "platform/f16_group.h"
 #include "platform/memory.h"
 
-#include <stdlib.h>
+#include <float.h>
 
-enum {
-    LANES = ACLOP_F16_GROUP,
-    LEAST_PART = 1 << 18,
-    MAX_PARTS = 64,
-    SMALL_BUFFER = 8 << 10, /* bytes */
-    LARGE_BUFFER = ACLOP_CORE_CACHE / 2
-};
+enum { LANES = ACLOP_F16_GROUP, LEAST_PART = 1 << 18, MAX_PARTS = 64, TILE_BYTES = 8 << 10 };
 
 typedef struct summation {
-    const aclop_tensor *tensor;
+    aclop_plan plan;
     int64_t count;
     int64_t part_length;
-    bool is_strided;
     double parts[MAX_PARTS];
 } summation;
 
@@ -67,53 +63,66 @@ ACLOP_INLINE void add_squares_of_any(aclop_isa_level isa, aclop_dtype dtype, con
 ACLOP_PER_ISA(accumulate, (aclop_dtype dtype, const char *elements, int64_t count, double *lanes),
               add_squares_of_any(isa, dtype, elements, count, lanes));
 
-static double sum_range(const aclop_tensor *tensor, int64_t first, int64_t count, char *buffer,
-                        int64_t buffer_length) {
-    const aclop_dtype dtype = tensor->dtype;
+static void sum_part(void *context, int64_t part, int worker) {
+    summation *sum = context;
+    _Alignas(ACLOP_LINE) char tile[TILE_BYTES];
     double lanes[LANES] = {0};
     aclop_cursor cursor;
-    aclop_cursor_begin_row_major(&cursor, tensor, first);
+    aclop_cursor_begin(&cursor, &sum->plan, 0);
+    aclop_cursor_seek(&cursor, part * sum->part_length);
+    const aclop_dtype dtype = cursor.dtype;
+    int64_t count = aclop_min(sum->part_length, sum->count - part * sum->part_length);
     while (count >= LANES) {
-        const int64_t length =
-            aclop_min(count, aclop_max(buffer_length, aclop_cursor_run(&cursor))) & -LANES;
-        accumulate[aclop_isa_in_use()](dtype, aclop_cursor_view(&cursor, length, dtype, buffer),
+        const int64_t most = aclop_max(TILE_BYTES / cursor.size, aclop_cursor_run(&cursor));
+        const int64_t length = aclop_min(count, most) & -LANES;
+        accumulate[aclop_isa_in_use()](dtype, aclop_cursor_view(&cursor, length, dtype, tile),
                                        length, lanes);
         count -= length;
     }
-    memset(buffer, 0, LANES * sizeof(double)); /* the last few are padded with zeros */
-    aclop_cursor_read(&cursor, count, dtype, buffer);
-    accumulate[aclop_isa_in_use()](dtype, buffer, LANES, lanes);
+    memset(tile, 0, LANES * sizeof(double)); /* the last few are padded with zeros */
+    aclop_cursor_read(&cursor, count, dtype, tile);
+    accumulate[aclop_isa_in_use()](dtype, tile, LANES, lanes);
     double total = 0;
     for (int i = 0; i < LANES; i++) {
         total += lanes[i];
     }
+    sum->parts[part] = total;
+    (void)worker;
+}
+
+static double sum_parts(summation *sum, aclop_team team) {
+    const int64_t part_count = (sum->count - 1) / sum->part_length + 1;
+    aclop_run_tasks(team, part_count, sum_part, sum);
+    double total = 0;
+    for (int64_t part = 0; part < part_count; part++) {
+        total += sum->parts[part];
+    }
     return total;
 }
 
-/* A transposed tensor is read quickly only many rows at a time, which takes a larger buffer. */
-static void sum_part(void *context, int64_t part, int worker) {
-    summation *sum = context;
-    _Alignas(ACLOP_LINE) char small[SMALL_BUFFER];
-    char *large = sum->is_strided && sum->count > SMALL_BUFFER ? malloc(LARGE_BUFFER) : NULL;
-    const int64_t first = part * sum->part_length;
-    (void)worker;
-    sum->parts[part] = sum_range(
-        sum->tensor, first, aclop_min(sum->part_length, sum->count - first), large ? large : small,
-        (large ? LARGE_BUFFER : SMALL_BUFFER) / aclop_size_of(sum->tensor->dtype));
-    free(large);
-}
-
-double aclop_two_norm(const aclop_tensor *tensor, const aclop_options *options) {
-    summation sum = {.tensor = tensor,
-                     .count = aclop_count_of(tensor),
-                     .is_strided = !aclop_tensor_is_contiguous(tensor)};
-    sum.part_length = (sum.count / MAX_PARTS / LEAST_PART + 1) * LEAST_PART;
-    const int64_t part_count = (sum.count + sum.part_length - 1) / sum.part_length;
-    aclop_run_tasks(aclop_team_for(options, sum.count, aclop_size_of(tensor->dtype)), part_count,
-                    sum_part, &sum);
-    double total = 0;
-    for (int64_t part = 0; part < part_count; part++) {
-        total += sum.parts[part];
+float aclop_two_norm(const aclop_tensor *tensor, const aclop_options *options) {
+    summation sum;
+    sum.count = aclop_count_of(tensor);
+    if (sum.count == 0) {
+        return 0;
     }
-    return sqrt(total);
+    const aclop_team team = aclop_team_for(options, sum.count, sizeof(double));
+    const int64_t tasks = aclop_min(aclop_task_count(sum.count, team.workers), MAX_PARTS);
+    const int64_t quick_length = (sum.count / tasks / LANES + 1) * LANES;
+    const int64_t defined_length = (sum.count / MAX_PARTS / LEAST_PART + 1) * LEAST_PART;
+    sum.part_length = aclop_min(quick_length, defined_length);
+    aclop_plan_walk(&sum.plan, &tensor, 1);
+    const double quick = sum_parts(&sum, team);
+
+    /* No term is negative, so each addition that one passes through errs by at most half of
+     * DBL_EPSILON of the sum. This is twice what the two orders can then differ by. */
+    const int64_t additions = defined_length / LANES + LANES + MAX_PARTS;
+    const double margin = 2 * DBL_EPSILON * (double)additions;
+    const float least = (float)sqrt(quick * (1 - margin));
+    if (isnan(least) || least == (float)sqrt(quick * (1 + margin))) {
+        return least;
+    }
+    sum.part_length = defined_length;
+    aclop_plan_row_major(&sum.plan, tensor);
+    return (float)sqrt(sum_parts(&sum, team));
 }

@@ -6,6 +6,6 @@
 #include <aclop/tensor.h>
 
 /* Of a checked float tensor. Needs the default float environment. */
-double aclop_two_norm(const aclop_tensor *tensor, const aclop_options *options);
+float aclop_two_norm(const aclop_tensor *tensor, const aclop_options *options);
 
 #endif
