@@ -80,6 +80,7 @@ static const plan large_plans[] = {
      .threads = 2},
     {.dtype = ACLOP_F32, .rank = 2, .shape = {20001, 19}, .dim = 0, .dim_extent = 65537,
      .threads = 2},
+    {.dtype = ACLOP_F32, .rank = 4, .shape = {3, 2003, 2, 3}, .dim = 2, .dim_extent = 4},
     {.dtype = ACLOP_F32, .rank = 1, .shape = {900001}, .dim = 0, .dim_extent = 1000003,
      .threads = 5},
     {.dtype = ACLOP_F64, .rank = 2, .shape = {2053, 523}, .layouts = {DENSE, COLUMN}, .dim = 0,

@@ -9,9 +9,9 @@ enum {
     GROUP = 16,        /* lookups that are unrolled */
     PER_PREFETCH = 64, /* lookups */
     LOOKUPS_AHEAD = 48,
-    ROWS_AHEAD = 16,
+    ROWS_AHEAD = 8,
     NARROW_GRID = 512, /* lookups in rows too short to loop along, which go column by column */
-    WHOLE_ROW_BYTES = 64
+    WHOLE_ROW = 6      /* lookups that repay a call of memcpy */
 };
 
 /* One grid of lookups. */
@@ -96,7 +96,8 @@ ACLOP_INLINE void look_up(struct fetch fetch, struct form form, char *result, co
             look_up_group(form, result, index, source, first, factor);
         }
         look_up_group(form, result, index, source, count - GROUP, factor);
-    } else if (is_along_rows(fetch, form.size) && is_dense(fetch, form.size, form.index_dtype)) {
+    } else if (form.index_dtype != ACLOP_U16 && is_along_rows(fetch, form.size) &&
+               is_dense(fetch, form.size, form.index_dtype)) {
         /* As constants, the strides take half the instructions. */
         fetch.stride = fetch.result.column_stride = form.size;
         fetch.index.column_stride = aclop_size_of(form.index_dtype);
@@ -182,8 +183,7 @@ bool aclop_takes_whole_rows(const aclop_plan *plan) {
     const int64_t size = aclop_size_of(plan->operands[ACLOP_GATHER_RESULT].dtype);
     return plan->operands[ACLOP_GATHER_INDEX].strides[0] == 0 &&
            plan->operands[ACLOP_GATHER_RESULT].strides[0] == size &&
-           plan->operands[ACLOP_GATHER_SOURCE].strides[0] == size &&
-           plan->shape[0] * size >= WHOLE_ROW_BYTES;
+           plan->operands[ACLOP_GATHER_SOURCE].strides[0] == size && plan->shape[0] >= WHOLE_ROW;
 }
 
 static aclop_grid next_grid(aclop_cursor *cursor, bool narrow) {

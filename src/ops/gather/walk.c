@@ -23,6 +23,8 @@ enum {
     MOST_PACKED = ACLOP_CORE_CACHE / 2, /* bytes */
     FEW_PACKED = 128 << 10,
     LEAST_PACKED = 8 << 10,
+    LEAST_GRID = 64,      /* lookups; smaller grids are not taken in the order of memory, */
+    SMALL_BOX = 2048,     /* so their boxes must stay in the cache */
     WORTH_KEEPING = 2048, /* indices */
     LOOKUP_COST = 24      /* a lookup takes about as long as moving this many more bytes */
 };
@@ -57,6 +59,19 @@ static int64_t pack(const struct walk *walk, aclop_plan *box, char *scratch) {
     return stride;
 }
 
+static bool has_tiny_grids(const aclop_plan *plan) {
+    return plan->rank > 2 && plan->shape[0] * plan->shape[1] < LEAST_GRID;
+}
+
+/* Makes the longest axis that of the rows. */
+static void enlarge_grids(aclop_plan *box) {
+    for (int axis = 2; axis < box->rank; axis++) {
+        if (box->shape[axis] > box->shape[1]) {
+            aclop_swap_axes(box, 1, axis);
+        }
+    }
+}
+
 static void gather_box(void *context, int64_t number, int worker) {
     const struct walk *walk = context;
     aclop_lookup lookup = walk->lookup;
@@ -65,6 +80,9 @@ static void gather_box(void *context, int64_t number, int worker) {
     if (walk->scratch) {
         lookup.stride = pack(walk, &box, walk->scratch + worker * walk->packed_bytes);
         lookup.prefetch = true;
+    }
+    if (has_tiny_grids(&box)) {
+        enlarge_grids(&box);
     }
     aclop_fetch_box(&box, &lookup);
 }
@@ -122,7 +140,8 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
                     ACLOP_GATHER_OPERANDS);
     plan_packing(walk, gathering->scratch_limit / workers);
     if (walk->packed_bytes == 0) {
-        aclop_grow_box(&walk->plan, walk->box_shape, count);
+        aclop_grow_box(&walk->plan, walk->box_shape,
+                       has_tiny_grids(&walk->plan) ? SMALL_BOX : count);
         aclop_divide_box(&walk->plan, walk->box_shape, aclop_task_count(count, workers));
     }
 }
