@@ -6,7 +6,8 @@
 #include "tensor/layout.h"
 
 enum {
-    GROUP = 32,
+    GROUP = 32,     /* elements */
+    VECTOR = 16,    /* bytes */
     SHORT_ROW = 8,  /* fewer columns than this do not pay for starting a loop */
     ROWS_AHEAD = 12 /* how far to prefetch when rows lie apart */
 };
@@ -24,13 +25,29 @@ ACLOP_INLINE void move_one_by_one(aclop_move move, int64_t size) {
 }
 
 ACLOP_INLINE void move_group(char *restrict to, const char *restrict from, int64_t size,
-                             int64_t stride) {
+                             int64_t stride, int64_t count) {
     uint64_t repeated = 0; /* Clang does not vectorise a loop that loads it each time */
     memcpy(&repeated, from, (size_t)size);
     ACLOP_VECTORISE
-    for (int64_t i = 0; i < GROUP; i++) {
+    for (int64_t i = 0; i < count; i++) {
         memcpy(to + i * size, stride == 0 ? (const char *)&repeated : from + i * stride,
                (size_t)size);
+    }
+}
+
+/* For rows shorter than a group, which are contiguous or repeat one element. */
+ACLOP_INLINE void move_short_rows(aclop_move move, int64_t size) {
+    const int64_t bytes = move.to.columns * size;
+    for (int64_t row = 0; row < move.to.rows; row++) {
+        char *to = aclop_grid_at(move.to, row, 0);
+        const char *from = aclop_grid_at(move.from, row, 0);
+        char repeated[VECTOR];
+        move_group(repeated, from, size, 0, VECTOR / size);
+        const bool repeats = move.from.column_stride == 0;
+        for (int64_t at = 0; at < bytes - VECTOR; at += VECTOR) {
+            memcpy(to + at, repeats ? repeated : from + at, VECTOR);
+        }
+        memcpy(to + bytes - VECTOR, repeats ? repeated : from + bytes - VECTOR, VECTOR);
     }
 }
 
@@ -47,7 +64,7 @@ ACLOP_INLINE void move_by_groups(aclop_move move, int64_t size, int64_t stride) 
         for (int64_t next = 0; next < move.to.columns; next += GROUP) {
             const int64_t i = aclop_min(next, move.to.columns - GROUP);
             aclop_prefetch(from + i * stride, ahead, GROUP * (int64_t)aclop_magnitude(stride));
-            move_group(to + i * size, from + i * stride, size, stride);
+            move_group(to + i * size, from + i * stride, size, stride, GROUP);
         }
         aclop_prefetch(from + (move.to.columns - 1) * stride, ahead, short_rows);
     }
@@ -55,9 +72,10 @@ ACLOP_INLINE void move_by_groups(aclop_move move, int64_t size, int64_t stride) 
 
 /* Transposes a line's worth of columns, ACLOP_TRANSPOSE_DEPTH deep, and meanwhile loads those
  * whose turn is two later. The last square each way overlaps the one before it. */
-ACLOP_INLINE void transpose_columns(aclop_grid to, aclop_grid from, int64_t size, int64_t top,
-                                    int64_t left) {
+ACLOP_INLINE void transpose_columns(aclop_isa_level isa, aclop_grid to, aclop_grid from,
+                                    int64_t size, int64_t top, int64_t left) {
     const int64_t side = ACLOP_SQUARE_BYTES / size;
+    const int64_t span = side * aclop_squares_at_once(isa);
     const int64_t width = ACLOP_LINE / size;
     const int64_t bottom = aclop_min(to.rows, top + ACLOP_TRANSPOSE_DEPTH / size);
     const uint64_t pitch = (uint64_t)from.column_stride;
@@ -70,23 +88,31 @@ ACLOP_INLINE void transpose_columns(aclop_grid to, aclop_grid from, int64_t size
             aclop_prefetch(from.data, (int64_t)ahead, ACLOP_TRANSPOSE_DEPTH + ACLOP_LINE);
             ahead += pitch;
         }
-        for (int64_t i = left; i < aclop_min(to.columns, left + width); i += side) {
-            const int64_t column = aclop_min(i, to.columns - side);
-            aclop_transpose_square(to.data + row * to.row_stride + column * size, to.row_stride,
-                                   from.data + column * from.column_stride + row * size,
-                                   from.column_stride, size);
+        for (int64_t i = left; i < aclop_min(to.columns, left + width); i += span) {
+            const int64_t column = aclop_min(i, to.columns - span);
+            aclop_transpose_squares(
+                isa, to.data + row * to.row_stride + column * size, to.row_stride,
+                from.data + column * from.column_stride + row * size, from.column_stride, size);
         }
     }
 }
 
-/* `from` runs down the columns, and `to` along the rows. */
-ACLOP_INLINE void move_transposed(aclop_move move, int64_t size) {
-    for (int64_t top = 0; top < move.to.rows; top += ACLOP_TRANSPOSE_DEPTH / size) {
-        for (int64_t left = 0; left < move.to.columns; left += ACLOP_LINE / size) {
-            transpose_columns(move.to, move.from, size, top, left);
+struct transposition {
+    aclop_isa_level isa;
+    aclop_grid to, from; /* `from` runs down the columns, and `to` along the rows */
+};
+
+ACLOP_INLINE void transpose(struct transposition job, int64_t size) {
+    for (int64_t top = 0; top < job.to.rows; top += ACLOP_TRANSPOSE_DEPTH / size) {
+        for (int64_t left = 0; left < job.to.columns; left += ACLOP_LINE / size) {
+            transpose_columns(job.isa, job.to, job.from, size, top, left);
         }
     }
 }
+
+ACLOP_PER_ISA(transposers, (const aclop_move *move),
+              ACLOP_FOR_SIZE(move->size, transpose,
+                             ((struct transposition){isa, move->to, move->from})));
 
 ACLOP_INLINE void move_groups_sized(aclop_move move, int64_t size) {
     if (move.from.column_stride == size) {
@@ -117,6 +143,11 @@ static bool fills_groups(const aclop_move *move) {
             stride == 2 * move->size);
 }
 
+static bool fills_vectors(const aclop_move *move) {
+    return move->to.column_stride == move->size && move->to.columns * move->size >= VECTOR &&
+           (move->from.column_stride == 0 || move->from.column_stride == move->size);
+}
+
 static void move_singly(const aclop_move *move) {
     const bool is_narrow = move->to.columns < SHORT_ROW && move->to.rows > move->to.columns;
     const aclop_move chosen =
@@ -126,9 +157,12 @@ static void move_singly(const aclop_move *move) {
 
 void aclop_move_elements(const aclop_move *move) {
     if (is_transposition(move)) {
-        ACLOP_FOR_SIZE(move->size, move_transposed, *move);
+        const bool fits_two = move->to.columns * move->size / 2 >= ACLOP_SQUARE_BYTES;
+        transposers[fits_two ? aclop_isa_in_use() : ACLOP_ISA_BASELINE](move);
     } else if (fills_groups(move)) {
         group_movers[aclop_isa_in_use()](move);
+    } else if (fills_vectors(move)) {
+        ACLOP_FOR_SIZE(move->size, move_short_rows, *move);
     } else {
         move_singly(move);
     }
