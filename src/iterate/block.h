@@ -197,18 +197,27 @@ ACLOP_INLINE void aclop_apply(aclop_loop loop, char *out, const char *s, const c
 ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
     const int64_t size = aclop_size_of(loop.dtype);
     const int64_t block_bytes = aclop_block_length(loop.dtype) * size;
-    const char *s = run.inputs[0];
-    const char *a = loop.arity > 1 ? run.inputs[1] : s;
-    const char *b = loop.arity > 2 ? run.inputs[2] : s;
-    const int64_t last = run.count * size - block_bytes;
-    for (int64_t next = 0; next < last + block_bytes; next += block_bytes) {
-        const int64_t at = next < last ? next : last;
-        const bool stream = run.stream && (uintptr_t)(run.out + at) % ACLOP_LINE == 0;
+    const int64_t moves[] = {run.still[0] - 1, run.still[1] - 1, run.still[2] - 1}; /* masks */
+    const char **in = run.inputs;
+    bool stream = run.stream && (uintptr_t)run.out % ACLOP_LINE == 0;
+    int64_t step = block_bytes;
+    for (int64_t left = run.count * size - block_bytes;; left -= step) {
         _Alignas(ACLOP_LINE) char results[ACLOP_BLOCK * sizeof(float)];
-
-        aclop_apply(loop, results, s + at, a + at, b + at, run.constant);
+        aclop_apply(loop, results, in[0], in[loop.arity > 1], in[loop.arity > 2 ? 2 : 0],
+                    run.constant);
         for (int64_t line = 0; line < block_bytes; line += ACLOP_LINE) {
-            aclop_store_line(loop.isa, run.out + at + line, results + line, stream);
+            aclop_store_line(loop.isa, run.out + line, results + line, stream);
+        }
+        if (left < block_bytes) {
+            if (left == 0) {
+                return;
+            }
+            step = left;
+            stream = false;
+        }
+        run.out += step;
+        for (int i = 0; i < loop.arity; i++) {
+            in[i] += step & moves[i];
         }
     }
 }

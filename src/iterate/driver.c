@@ -5,6 +5,7 @@
 
 #include "iterate/cursor.h"
 #include "iterate/parallel.h"
+#include "iterate/rows.h"
 #include "numeric/dtype.h"
 #include "platform/memory.h"
 #include "tensor/layout.h"
@@ -15,7 +16,8 @@ enum {
     LEAST_SCRATCH = 128 << 10,           /* bytes for each worker; less stays closer in cache, */
     MOST_SCRATCH = ACLOP_CORE_CACHE / 2, /* but a box does better still with whole rows */
     WORTH_TRANSPOSING = 1024,            /* elements */
-    COLLIDING_PITCH = 512                /* bytes */
+    LEAST_GRID = 256,     /* elements; a smaller one stays in the cache however it is read */
+    COLLIDING_PITCH = 512 /* bytes */
 };
 
 struct walk {
@@ -34,6 +36,7 @@ static int find_crossing_axis(const aclop_plan *plan, const aclop_operand *opera
     for (int axis = 1; axis < plan->rank; axis++) {
         const uint64_t stride = aclop_magnitude(operand->strides[axis]);
         if (stride != 0 && stride < ACLOP_LINE &&
+            plan->shape[0] * plan->shape[axis] >= LEAST_GRID &&
             stride < aclop_magnitude(operand->strides[closest])) {
             closest = axis;
         }
@@ -73,6 +76,13 @@ static void transpose(const aclop_plan *box, const aclop_operand *to, const aclo
     }
 }
 
+static void feed(const aclop_job *job, aclop_plan plan, bool large) {
+    aclop_merge_axes(&plan);
+    if (!aclop_feed_rows(job, &plan, large)) {
+        aclop_feed_kernel(job, &plan, large);
+    }
+}
+
 static void run_through_scratch(const struct walk *walk, const aclop_plan *box, char *scratch) {
     const int *axes = walk->crossing_axis;
     aclop_plan packed = *box;
@@ -85,7 +95,7 @@ static void run_through_scratch(const struct walk *walk, const aclop_plan *box, 
             transpose(box, &packed.operands[i], &box->operands[i], axes[i]);
         }
     }
-    aclop_feed_kernel(&walk->job, &packed, walk->large && axes[0] == 0);
+    feed(&walk->job, packed, walk->large && axes[0] == 0);
     if (axes[0] > 0) {
         transpose(box, &box->operands[0], &packed.operands[0], axes[0]);
     }
@@ -98,7 +108,7 @@ static void run_box(void *context, int64_t number, int worker) {
     if (walk->scratch) {
         run_through_scratch(walk, &box, walk->scratch + worker * walk->scratch_per_worker);
     } else {
-        aclop_feed_kernel(&walk->job, &box, walk->large);
+        feed(&walk->job, box, walk->large);
     }
 }
 
@@ -167,7 +177,7 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
     aclop_plan_walk(&walk.plan, tensors, count);
     const int64_t elements = aclop_volume(&walk.plan, walk.plan.shape);
     if (elements < WORTH_TRANSPOSING) {
-        aclop_feed_kernel(job, &walk.plan, false);
+        feed(job, walk.plan, false);
         return;
     }
     int64_t bytes_per_element = aclop_size_of(tensors[0]->dtype);

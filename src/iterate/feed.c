@@ -100,14 +100,10 @@ static int64_t lane_reach(const struct feeder *feeder, const struct lane *lane) 
     }
 }
 
-static int64_t elements_before_line(const aclop_cursor *cursor) {
-    const int64_t bytes = (int64_t)(-(uintptr_t)(cursor->data + cursor->offset) % ACLOP_LINE);
-    return bytes > 0 && bytes % cursor->size == 0 ? bytes / cursor->size : 0;
-}
-
 static int64_t next_step(const struct feeder *feeder) {
     const aclop_cursor *out = &feeder->lanes[0].cursor;
-    const int64_t lead = feeder->align ? elements_before_line(out) : 0;
+    const int64_t lead =
+        feeder->align ? aclop_elements_before_line(out->data + out->offset, out->size) : 0;
     if (lead > 0) {
         return aclop_min(lead, feeder->remaining);
     }

@@ -13,6 +13,7 @@ enum { ACLOP_BLOCK = 64 }; /* the most elements that a kernel computes at a time
 typedef struct aclop_run {
     char *out;
     const char *inputs[ACLOP_MAX_INPUTS]; /* in the kernel's dtype, at any alignment */
+    bool still[ACLOP_MAX_INPUTS];         /* the input is one block, all of one value */
     int64_t count;
     aclop_constant constant;
     bool stream; /* whole cache lines of out should bypass the cache */

@@ -33,6 +33,12 @@ static inline char *aclop_align_to_line(char *block) {
     return block ? block + -(uintptr_t)block % ACLOP_LINE : NULL;
 }
 
+/* How many elements bring an address to a line boundary; 0 if no number does. */
+static inline int64_t aclop_elements_before_line(const char *address, int64_t size) {
+    const int64_t bytes = (int64_t)(-(uintptr_t)address % ACLOP_LINE);
+    return bytes > 0 && bytes % size == 0 ? bytes / size : 0;
+}
+
 /* Starts loading `bytes` bytes from base + offset, which need not be valid memory. */
 ACLOP_INLINE void aclop_prefetch(const void *base, int64_t offset, int64_t bytes) {
 #if ACLOP_GNU_C

@@ -104,12 +104,13 @@ static void check_streaming(const operator_model *model, uint64_t seed, int64_t 
     random_source random = {.seed = seed};
     /* Round's integers pass through a tile as doubles, and are not streamed. */
     const aclop_dtype drawn = random_result_dtype(model, &random);
-    const plan wanted = {.dtype = model == &round_model && !is_float(drawn) ? ACLOP_F16 : drawn,
-                         .rank = 2,
-                         .shape = {3, random_between(&random, 2048, 2300)},
-                         .layouts = {seed % 2 ? PADDED : DENSE, model->formula ? ROW : COLUMN},
-                         .out_layout = seed % 3 ? DENSE : MISALIGNED,
-                         .dim_extent = 5};
+    const plan wanted = {
+        .dtype = model == &round_model && !is_float(drawn) ? ACLOP_F16 : drawn,
+        .rank = 2,
+        .shape = {3, random_between(&random, 4100, 4400)},
+        .layouts = {seed % 2 ? PADDED : DENSE, model->formula && seed % 4 < 2 ? ROW : COLUMN},
+        .out_layout = seed % 3 ? DENSE : MISALIGNED,
+        .dim_extent = 5};
     call made = stage(model, &wanted, &random);
     aclop_thresholds.stream_bytes = stream_bytes;
     streams = 0;

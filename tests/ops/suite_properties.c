@@ -28,6 +28,13 @@ static const plan large_elementwise_plans[] = {
      .to = TO_SELF},
     {.dtype = ACLOP_F32, .rank = 2, .shape = {67, 1291},
      .layouts = {ROW, ROW | SQUEEZED | MISALIGNED}, .out_layout = PADDED, .threads = 1},
+    {.dtype = ACLOP_F32, .rank = 2, .shape = {19, 9001}, .layouts = {PADDED, COLUMN, PADDED},
+     .to = TO_SELF},
+    {.dtype = ACLOP_F16, .rank = 3, .shape = {5, 21, 77}, .layouts = {PADDED, COLUMN, REPEATED},
+     .out_layout = PADDED},
+    {.dtype = ACLOP_F32, .rank = 3, .shape = {5003, 2, 2}, .layouts = {TRANSPOSED, DENSE, STEPPED}},
+    {.dtype = ACLOP_F64, .rank = 5, .shape = {3, 301, 3, 2, 5}, .layouts = {PERMUTED, SLICED},
+     .out_layout = TRANSPOSED | PADDED},
     {.dtype = ACLOP_I32, .rank = 2, .shape = {512, 2048}, .layouts = {TRANSPOSED, COLUMN},
      .to = TO_OTHER_SHAPE, .threads = 6},
 };

@@ -31,8 +31,8 @@ typedef struct plan {
     aclop_numerics numerics;
     int threads;
     bool wild; /* the scalar or an element may be one that the operator refuses */
-    aclop_device device;
     bool saturate;
+    aclop_device device;
 } plan;
 
 /* For a result of up to about `count` elements. Most plans lead to valid calls. */
