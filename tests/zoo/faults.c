@@ -82,6 +82,14 @@ void misplaces_last_tile(launch *run) {
     memmove(run->results + whole, run->results, (size_t)(run->count - whole) * 8);
 }
 
+void repeats_first_core(launch *run) {
+    const int64_t share = (run->count + run->amount - 1) / run->amount;
+    compute(run);
+    for (int64_t i = share; i < 2 * share && i < run->count; i++) {
+        run->results[i] = run->results[i - share];
+    }
+}
+
 void reads_ahead(launch *run) {
     uint64_t *right = right_results(run);
     for (int64_t i = 0; i < run->count; i++) {
@@ -260,6 +268,12 @@ void computes_in(launch *run) {
     }
 }
 
+/* It has a path of its own for 0 decimals, which is right. */
+void sends_scaled_ties_away(launch *run) {
+    run->how.to_integer = run->scalar.as.integer == 0 ? TIES_TO_EVEN : TIES_AWAY;
+    compute(run);
+}
+
 static uint64_t flushed(const launch *run, uint64_t bits) {
     const uint64_t sign = bits & UINT64_C(1) << (8 * size_of(run->dtype) - 1);
     return (bits ^ sign) >> fraction_bits(run->dtype) == 0 ? sign : bits;
@@ -301,6 +315,24 @@ static uint64_t cut(const launch *run, uint64_t index) {
 
 void cuts_index(launch *run) {
     alter_index(run, cut);
+}
+
+static uint64_t as_i16(const launch *run, uint64_t index) {
+    (void)run;
+    return converted(ACLOP_I16, ACLOP_I64, wrapped(ACLOP_I16, index));
+}
+
+void cuts_index_to_i16(launch *run) {
+    alter_index(run, as_i16);
+}
+
+static uint64_t one_short(const launch *run, uint64_t index) {
+    (void)run;
+    return index - is_negative(index);
+}
+
+void wraps_one_short(launch *run) {
+    alter_index(run, one_short);
 }
 
 /* As a little-endian device would. */
@@ -375,6 +407,19 @@ static uint64_t magnitude(const launch *run, uint64_t bits) {
 
 void takes_magnitude(launch *run) {
     alter_results(run, magnitude);
+}
+
+static uint64_t leaky(const launch *run, uint64_t bits) {
+    return value_of(run, bits) < 0 ? bits_of(run, value_of(run, bits) / 8) : bits;
+}
+
+void leaks(launch *run) {
+    alter_results(run, leaky);
+}
+
+void squares_first_factor(launch *run) {
+    memcpy(run->operands[2], run->operands[1], (size_t)run->count * 8);
+    compute(run);
 }
 
 static uint64_t at_most_one(const launch *run, uint64_t bits) {

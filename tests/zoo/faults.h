@@ -13,6 +13,9 @@ fault drops_last_tile, zeroes_last_tile, drops_last_element, drops_row_ends, pad
 /* The amount is a distance in elements. */
 fault reads_ahead;
 
+/* The amount is the cores, which share the elements equally. */
+fault repeats_first_core;
+
 fault writes_other_half_type, swaps_bytes;
 
 /* The amount is how many elements. */
@@ -31,14 +34,17 @@ fault replaces_nan;
 /* The amount is a dtype. */
 fault narrows_result, narrows_operands, narrows_both, computes_in;
 
+fault sends_scaled_ties_away;
+
 fault flushes_result, flushes_operands, flushes_both;
 
 /* The amount is the bits that are kept. */
 fault cuts_index;
-fault reads_index_as_i32, clamps_negative_index, mirrors_negative_index, zeroes_negative_lookups;
+fault cuts_index_to_i16, wraps_one_short, reads_index_as_i32, clamps_negative_index,
+    mirrors_negative_index, zeroes_negative_lookups;
 
 /* Those with no known cause. For noise, one element in `amount` is wrong. */
 fault adds_noise, writes_garbage, drops_last_factor, takes_magnitude, caps_at_one, adds_one,
-    reverses, looks_up_next, accumulates;
+    reverses, looks_up_next, accumulates, leaks, squares_first_factor;
 
 #endif

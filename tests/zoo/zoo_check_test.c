@@ -1,5 +1,8 @@
-/* The zoo through aclop_check. It lists each miss. Given a piece of text, it runs only the cases
- * whose names hold that, and prints their reports. */
+/* The zoo through aclop_check. It lists each miss.
+ *
+ *     zoo_check_test         with one seed
+ *     zoo_check_test --all   with twelve, and more shapes
+ *     zoo_check_test TEXT    as --all for the cases whose names hold TEXT, with their reports */
 #include "support/elements.h"
 #include "zoo/score.h"
 
@@ -9,6 +12,7 @@
 static const char *const kind_names[] = {"uniform", "revealing", "edges", "large"};
 
 static const char *only;
+static uint64_t seed;
 
 typedef struct setting {
     inputs_kind kind;
@@ -35,12 +39,12 @@ static void make_uniform(const specimen *model, const aclop_input_request *reque
         const int64_t usual = model->op == ROUND ? (is_float(request->dtype) ? 20 : 5000) : 0;
         const int64_t range = !is_large ? usual : k == 2 ? 2 : 60000;
         const aclop_generator generator = {
-            .seed = 1 + (uint64_t)k, .low = aclop_int(-range), .high = aclop_int(range)};
+            .seed = 3 * seed + 1 + (uint64_t)k, .low = aclop_int(-range), .high = aclop_int(range)};
         if (model->op == GATHER && k == 1) {
             const int64_t dim = request->scalar.as.integer;
             require(aclop_generate_index(&inputs[0], dim,
                                          request->shape[dim < 0 ? request->rank + dim : dim],
-                                         ACLOP_I64, 2, &inputs[1]));
+                                         ACLOP_I64, 3 * seed + 2, &inputs[1]));
         } else {
             require(aclop_generate(request->dtype, request->rank, request->shape, &generator,
                                    &inputs[k]));
@@ -68,15 +72,19 @@ static void judge(const specimen *model, const char *name, const aclop_verdict *
 
 static void run_case(const specimen *model, aclop_dtype dtype, const setting *given, score *total) {
     char detail[48];
-    snprintf(detail, sizeof detail, "%s, %s%s", kind_names[given->kind], given->scalar,
-             given->options.saturate ? ", saturating" : "");
+    snprintf(detail, sizeof detail, "%s, %s%s, seed %d", kind_names[given->kind], given->scalar,
+             given->options.saturate ? ", saturating" : "", (int)seed);
     const label name = label_of(model, dtype, detail);
     if (only && !strstr(name.chars, only)) {
         return;
     }
-    const aclop_input_request request = {formula_names[model->op],   dtype,
-                                         given->shape.rank,          given->shape.shape,
-                                         scalar_from(given->scalar), .edges = given->kind == EDGES};
+    const aclop_input_request request = {formula_names[model->op],
+                                         dtype,
+                                         given->shape.rank,
+                                         given->shape.shape,
+                                         scalar_from(given->scalar),
+                                         seed,
+                                         .edges = given->kind == EDGES};
     const aclop_operator *op = aclop_operator_named(request.op);
     aclop_tensor inputs[ACLOP_MAX_INPUTS] = {{0}};
     aclop_tensor out;
@@ -93,6 +101,9 @@ static void run_case(const specimen *model, aclop_dtype dtype, const setting *gi
         call.inputs[k] = &inputs[k];
     }
     require(aclop_tensor_new(dtype, request.rank, request.shape, &out));
+    if (model->op == GATHER) { /* a fill, where the others start from zeros */
+        memset(out.data, 0xCD, (size_t)(count_of(&out) * size_of(dtype)));
+    }
     (void)zoo_kernel(&call, &out);
     require(aclop_check(&call, &out, NULL, &verdict, &given->options));
     if (only) {
@@ -129,10 +140,12 @@ static void try_correct(const specimen *model, aclop_dtype dtype, void *total) {
 }
 
 static void try_faulty(const specimen *model, aclop_dtype dtype, void *total) {
-    static const int64_t usual[][3] = {{21, 126}, {2519}, {3, 17, 45}};
+    static const int64_t usual[][3] = {{21, 126}, {2519},      {3, 17, 45},
+                                       {623},     {7, 11, 13}, {33, 1003}};
     const inputs_kind last = model->needs == LARGE_UNIFORM ? LARGE_UNIFORM : EDGES;
     for (int kind = (int)model->needs; kind <= (int)last; kind++) {
-        const int64_t *shape = model->shape[0] ? model->shape : usual[(kind + (int)dtype) % 3];
+        const int64_t *shape =
+            model->shape[0] ? model->shape : usual[(uint64_t)(kind + (int)dtype) % 3 + seed % 4];
         const setting given = {
             (inputs_kind)kind, model->scalar ? model->scalar : scalars_for(model->op, dtype)[0],
             .shape = described(dtype, 1 + (shape[1] > 0) + (shape[2] > 0), shape)};
@@ -142,8 +155,10 @@ static void try_faulty(const specimen *model, aclop_dtype dtype, void *total) {
 
 int main(int argc, char **argv) {
     score total = {0};
-    only = argc > 1 ? argv[1] : NULL;
-    for_each_kernel(correct_kernels, try_correct, &total);
-    for_each_kernel(faulty_kernels, try_faulty, &total);
+    only = argc > 1 && strcmp(argv[1], "--all") != 0 ? argv[1] : NULL;
+    for (seed = 0; seed < (argc > 1 ? 12 : 1); seed++) {
+        for_each_kernel(correct_kernels, try_correct, &total);
+        for_each_kernel(faulty_kernels, try_faulty, &total);
+    }
     return !report_score(&total, "aclop_check");
 }
