@@ -34,7 +34,7 @@ static void writes_to_a_guard_are_measured(void **state) {
         scribble plan;
         const char *name, *mentions;
     } cases[] = {
-        {{-1, 0, 1, 0}, "overrun", "1 byte past the end of out\n"},
+        {{-1, 0, 1, 0}, "overrun", "1 byte past the end of out|set .slack"},
         {{-1, 4000, 96, 0}, "overrun", "4096 bytes past the end of out\n"},
         {{-1, 0, ACLOP_GUARD_BYTES, 0}, "overrun", "65536 bytes|where the guard ends"},
         {{-1, -2, 2, 0}, "underrun", "2 bytes before the start of out\n"},

@@ -110,20 +110,25 @@ static bool launch(const bench *work, aclop_attempt *attempt) {
     return code == 0 && attempt->symptom_count == 0;
 }
 
-static void add_reach(aclop_attempt *attempt, const char *name, int64_t bytes, int64_t watched,
-                      const char *side, const char *buffer) {
+static void add_reach(aclop_attempt *attempt, const char *name, int64_t bytes, const char *side,
+                      const char *buffer, const char *remark) {
     add_symptom(attempt, name, "it wrote as far as %" PRId64 " byte%s %s of %s%s", bytes,
-                bytes == 1 ? "" : "s", side, buffer,
-                bytes == watched ? ", where the guard ends" : "");
+                bytes == 1 ? "" : "s", side, buffer, remark);
 }
 
 static void inspect(const aclop_buffer *buffer, const char *name, size_t slack, aclop_damage damage,
                     aclop_attempt *attempt) {
+    static const char guard_ends[] = ", where the guard ends";
+    const bool may_be_padding = strcmp(name, "out") == 0 && slack == 0 && damage.after < 512;
     if (damage.after > (int64_t)slack) {
-        add_reach(attempt, "overrun", damage.after, buffer->after, "past the end", name);
+        add_reach(attempt, "overrun", damage.after, "past the end", name,
+                  damage.after == buffer->after ? guard_ends
+                  : may_be_padding              ? "; if its buffers are padded, set .slack"
+                                                : "");
     }
     if (damage.before > 0) {
-        add_reach(attempt, "underrun", damage.before, ACLOP_GUARD_BYTES, "before the start", name);
+        add_reach(attempt, "underrun", damage.before, "before the start", name,
+                  damage.before == ACLOP_GUARD_BYTES ? guard_ends : "");
     }
     if (damage.inside > 0) {
         add_symptom(attempt, "input-written",
