@@ -43,7 +43,8 @@ set_target_properties(aclop PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # GCC vectorises only at -O3, which a parent with no build type, or with -O2, would not give.
-  target_compile_options(aclop PRIVATE $<$<CONFIG:,RelWithDebInfo,None>:-O3>)
+  target_compile_options(aclop PRIVATE
+    $<$<OR:$<CONFIG:>,$<CONFIG:RelWithDebInfo>,$<CONFIG:None>>:-O3>)
 endif()
 # A frame that is larger than a guard page must not step over it. Windows always probes.
 include(CheckCCompilerFlag)
