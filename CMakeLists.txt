@@ -22,6 +22,12 @@ set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wshadow)
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 10)
+    # These warn falsely of `byte |= flag`, and of initialisers with designators.
+    add_compile_options(-Wno-conversion -Wno-missing-field-initializers)
+  elseif(MINGW)
+    add_compile_options(-Wno-float-conversion) # its isnan warns of every double
+  endif()
   # These follow a parent project's flags and so override them. The first two keep the bits the
   # same; the others change no result and let the loops vectorise.
   add_compile_options(-ffp-contract=off -fno-fast-math -fno-trapping-math -fno-math-errno)
