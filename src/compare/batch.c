@@ -2,6 +2,7 @@
 #include "compare/batch.h"
 
 #include "base/integers.h"
+#include "compare/marks.h"
 #include "iterate/cursor.h"
 #include "numeric/arithmetic.h"
 #include "numeric/convert.h"
@@ -170,17 +171,18 @@ ACLOP_INLINE bool fails(const aclop_batch *batch, int64_t i, bool floats, aclop_
     const bool unmatched = (ulps == UINT64_MAX) & (error > DBL_MAX);
     const bool beyond = beyond_tolerance(error, fabs(e), limits, working) | (ulps > limits.ulps) |
                         (aclop_load_f64(batch->keys[ACLOP_BY_RELATIVE], i) > limits.relative);
-    const bool other_zero = (a == 0) & (aclop_f64_bits(a) >> 63 != aclop_f64_bits(e) >> 63);
-    return unmatched | ((ulps != 0) & beyond) | (limits.same_bits & other_zero);
+    const uint64_t signs = (aclop_f64_bits(a) ^ aclop_f64_bits(e)) & limits.sign_of_zero;
+    return unmatched | ((ulps != 0) & beyond) | ((a == 0) & (signs != 0));
 }
 
 ACLOP_INLINE void mark_in(aclop_batch *batch, bool floats, aclop_limits limits,
                           aclop_dtype working) {
     for (int64_t base = 0; base < batch->inputs.length; base += 64) {
-        const uint64_t length = (uint64_t)aclop_min(64, batch->inputs.length - base);
+        const int64_t length = aclop_min(64, batch->inputs.length - base);
         uint64_t word = 0;
-        for (uint64_t bit = 0; bit < length; bit++) {
-            word |= (uint64_t)fails(batch, base + (int64_t)bit, floats, limits, working) << bit;
+        for (int64_t bit = 0; bit < length; bit++) {
+            word |= aclop_only_if(fails(batch, base + bit, floats, limits, working),
+                                  aclop_mark_at[bit]);
         }
         batch->marks[base / 64] = word;
     }

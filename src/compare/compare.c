@@ -62,7 +62,8 @@ static void list_failures(aclop_batch *batch, const aclop_pair *pair, const aclo
         const int64_t first = tally->worst[place].position;
         measure_at(batch, pair, first);
         for (int64_t i = 0; i < batch->inputs.length; i++) {
-            const uint64_t key = aclop_failure_key(batch, i - i % 64, (uint64_t)i % 64);
+            const uint64_t key =
+                aclop_failure_key(batch->keys[ACLOP_BY_ABSOLUTE][i], batch->marks[i / 64], i % 64);
             aclop_place_leader(worst, ACLOP_WORST_COUNT, (aclop_leader){key, first + i});
         }
     }

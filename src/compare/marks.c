@@ -2,6 +2,11 @@
 
 #include "base/integers.h"
 
+#define TWO(i) UINT64_C(1) << (i), UINT64_C(2) << (i)
+#define EIGHT(i) TWO(i), TWO((i) + 2), TWO((i) + 4), TWO((i) + 6)
+const uint64_t aclop_mark_at[64] = {EIGHT(0),  EIGHT(8),  EIGHT(16), EIGHT(24),
+                                    EIGHT(32), EIGHT(40), EIGHT(48), EIGHT(56)};
+
 static bool has_inner_gap(uint64_t word, int64_t least) {
     uint64_t starts = ~word & ~(word - 1) & aclop_up_to_last_mark(word);
     for (int64_t length = 1; length < least && starts != 0;) {

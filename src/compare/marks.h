@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* Entry i is 1 << i. GCC vectorises a loop that reads this, but not one that shifts. */
+extern const uint64_t aclop_mark_at[64];
+
 static inline int aclop_marks_in(uint64_t word) {
     word -= word >> 1 & UINT64_C(0x5555555555555555);
     word = (word & UINT64_C(0x3333333333333333)) + (word >> 2 & UINT64_C(0x3333333333333333));

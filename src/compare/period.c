@@ -105,16 +105,36 @@ static bool choose_cut(const aclop_spread *all, const sample *s, folding *fold) 
     return taken.longest.length > 0;
 }
 
-/* The sample has only the edges of a wide region, so look at what the first cuts go through. */
-static bool cuts_are_clean(aclop_failures *failures, const folding *fold) {
+/* Between the first failure and the last. */
+static int64_t count_cuts(const aclop_spread *all, const folding *fold) {
+    return (all->last - fold->cut) / fold->period - (all->first - fold->cut) / fold->period;
+}
+
+/* Whether enough is left between the regions. An element or two that are right in each row, such as
+ * the diagonal of a transposed matrix, leave the failures all over. And unless that stretch is
+ * exactly the longest gap, random failures should have hit it ten times or more. */
+static bool leaves_room(const aclop_spread *all, const folding *fold) {
+    const int64_t room = fold->period - width_of(fold);
+    const double density = (double)all->count / (double)(all->last - all->first + 1);
+    return fold->low > 0 && (room > 2 || fold->period <= 4 * room) &&
+           (room >= all->longest.length || density * (double)(room * count_cuts(all, fold)) >= 10);
+}
+
+/* Widens the fold by what lies near its first cuts. That ends most false periods without a pass. */
+static bool probe(aclop_failures *failures, folding *fold) {
+    enum { CUTS = 256, REACH = 1024 };
     const aclop_spread *all = &failures->all;
-    int64_t at = all->first + modulo(fold->cut - all->first, fold->period);
-    for (int i = 0; i < 16 && at < all->last; i++, at += fold->period) {
-        if (aclop_fails_at(failures, at)) {
-            return false;
-        }
+    int64_t cut = all->first + modulo(fold->cut - all->first, fold->period);
+    for (int i = 0; i < CUTS && cut < all->last && leaves_room(all, fold); i++) {
+        const int64_t back = aclop_min(fold->period - 1 - fold->high, REACH);
+        const aclop_spread before = aclop_failures_within(failures, cut - back, cut);
+        const aclop_spread after =
+            aclop_failures_within(failures, cut, cut + aclop_min(fold->low, REACH));
+        fold->high = before.count > 0 ? before.last - cut + fold->period : fold->high;
+        fold->low = after.count > 0 ? after.first - cut : fold->low;
+        cut += fold->period;
     }
-    return true;
+    return leaves_room(all, fold);
 }
 
 typedef struct search {
@@ -132,15 +152,14 @@ static bool is_row_length(const aclop_tensor *tensor, int64_t period) {
     return length == period;
 }
 
-static void shortlist(search *s, const folding *fold) {
+static void shortlist(search *s, folding *fold) {
     for (int i = 0; i < s->count; i++) {
         if (s->best[i].period == fold->period) {
             return;
         }
     }
     const bool full = s->count == FINALISTS;
-    if ((full && fold->score >= s->best[FINALISTS - 1].score) ||
-        !cuts_are_clean(s->failures, fold)) {
+    if ((full && fold->score >= s->best[FINALISTS - 1].score) || !probe(s->failures, fold)) {
         return;
     }
     int place = full ? FINALISTS - 1 : s->count++;
@@ -160,7 +179,7 @@ static void try_period(search *s, int64_t period) {
         const int64_t offset = (s->sample.points[i] - fold.cut) % period;
         include(&fold, offset, offset);
     }
-    const int64_t regions = (all->last - fold.cut) / period - (all->first - fold.cut) / period + 1;
+    const int64_t regions = count_cuts(all, &fold) + 1;
     if (regions < 3) {
         return;
     }
@@ -212,7 +231,7 @@ static void try_candidates(search *s) {
     }
 }
 
-/* Widens the fold to every failure. Returns false once one lies on a cut. */
+/* Widens the fold to every failure. It stops early if one lies on a cut. */
 static bool cover(aclop_failures *failures, folding *fold) {
     const int64_t period = fold->period;
     uint64_t seen[SMALL_PERIOD] = {0}; /* by offset, so that few words are taken apart */
@@ -233,7 +252,7 @@ static bool cover(aclop_failures *failures, folding *fold) {
         }
         offset = (offset + 64) % period;
     }
-    return fold->low > 0;
+    return leaves_room(&failures->all, fold);
 }
 
 /* The first regions that have a failure. */
@@ -288,8 +307,7 @@ static bool beats_chance(aclop_failures *failures, const folding *fold) {
     if (e.skipped == 0 && e.longest_gap == 0) { /* as regular as can be */
         return span >= 16 || is_row_length(failures->pair->actual.tensor, fold->period);
     }
-    const int64_t cuts =
-        (all->last - fold->cut) / fold->period - (all->first - fold->cut) / fold->period;
+    const int64_t cuts = count_cuts(all, fold);
     return is_even(&e, width) && aclop_chance_of_avoiding(all->count - 2, span - 2,
                                                           cuts * (fold->period - width)) < unlikely;
 }

@@ -108,15 +108,15 @@ static double overflow_of(aclop_dtype dtype) {
 static aclop_limits limits_of(const aclop_comparison *comparison) {
     const aclop_rule *rule = &comparison->rule;
     const bool floats = aclop_is_float(comparison->actual_dtype);
-    aclop_limits limits = {.rtol = rule->rtol,
-                           .atol = aclop_uses_tolerances(rule->kind) ? rule->atol : INFINITY,
-                           .working = rule->kind == ACLOP_RULE_TORCH ? comparison->expected_dtype
-                                                                     : ACLOP_F64,
-                           .relative = INFINITY,
-                           .mean_relative = INFINITY,
-                           .ulps = UINT64_MAX,
-                           .same_bits = floats && rule->kind == ACLOP_RULE_EXACT,
-                           .overflow = overflow_of(comparison->actual_dtype)};
+    aclop_limits limits = {
+        .rtol = rule->rtol,
+        .atol = aclop_uses_tolerances(rule->kind) ? rule->atol : INFINITY,
+        .working = rule->kind == ACLOP_RULE_TORCH ? comparison->expected_dtype : ACLOP_F64,
+        .relative = INFINITY,
+        .mean_relative = INFINITY,
+        .ulps = UINT64_MAX,
+        .sign_of_zero = rule->kind == ACLOP_RULE_EXACT ? aclop_sign_bit(ACLOP_F64) : 0,
+        .overflow = overflow_of(comparison->actual_dtype)};
     if (rule->kind == ACLOP_RULE_ULP || rule->kind == ACLOP_RULE_EXACT) {
         limits.ulps = rule->ulps - (floats && rule->ulps == ACLOP_INFINITE_ULPS);
     } else if (rule->kind == ACLOP_RULE_ASCEND) { /* t and 10 t themselves fail */

@@ -12,8 +12,8 @@ typedef struct aclop_limits {
     double relative_floor; /* added to that error's denominator */
     double mean_relative;
     uint64_t ulps;
-    bool same_bits;
-    double overflow; /* the least magnitude that rounds to infinity in actual's dtype */
+    uint64_t sign_of_zero; /* a double's sign bit if -0 differs from +0, else 0 */
+    double overflow;       /* the least magnitude that rounds to infinity in actual's dtype */
 } aclop_limits;
 
 /* Checks a rule, which may be NULL, and fills in comparison's rule and ascend_limit for its

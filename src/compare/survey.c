@@ -51,11 +51,12 @@ ACLOP_INLINE void tally_failures(aclop_tally *tally, aclop_batch *batch) {
     uint64_t relative = 0;
     for (int64_t base = 0; base < batch->inputs.length; base += 64) {
         const uint64_t word = batch->marks[base / 64];
-        const uint64_t length = word ? (uint64_t)aclop_min(64, batch->inputs.length - base) : 0;
+        const int64_t length = word ? aclop_min(64, batch->inputs.length - base) : 0;
+        const uint64_t *absolutes = batch->keys[ACLOP_BY_ABSOLUTE] + base;
         uint64_t *relatives = batch->keys[ACLOP_BY_RELATIVE] + base;
         ACLOP_INDEPENDENT
-        for (uint64_t bit = 0; bit < length; bit++) {
-            const uint64_t key = aclop_failure_key(batch, base, bit);
+        for (int64_t bit = 0; bit < length; bit++) {
+            const uint64_t key = aclop_failure_key(absolutes[bit], word, bit);
             const uint64_t failing = aclop_only_if(key != 0, relatives[bit]);
             worst = aclop_larger(worst, key);
             relative = aclop_larger(relative, failing);

@@ -17,9 +17,8 @@ typedef struct aclop_leader {
 void aclop_place_leader(aclop_leader *leaders, int count, aclop_leader entry);
 
 /* An element's key among the failures. -0 can fail with an error of 0. */
-static inline uint64_t aclop_failure_key(const aclop_batch *batch, int64_t base, uint64_t bit) {
-    const uint64_t error = batch->keys[ACLOP_BY_ABSOLUTE][base + (int64_t)bit];
-    return aclop_larger(error, 1) & (0 - (batch->marks[base / 64] >> bit & 1));
+static inline uint64_t aclop_failure_key(uint64_t absolute_key, uint64_t word, int64_t bit) {
+    return aclop_only_if((word & aclop_mark_at[bit]) != 0, absolute_key | (absolute_key == 0));
 }
 
 /* Leaders are whole batches. Only those few are later searched for the elements themselves, so a

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-enum { SAMPLE = 511 };
+enum { SAMPLE = 255 };
 
 /* The first magnitude in [first, end) that is finite and not 0, or else 0. */
 static double first_magnitude(const aclop_side *side, int64_t first, int64_t end) {

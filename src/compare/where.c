@@ -77,7 +77,7 @@ static bool is_one_region(const region *bad, int64_t longest_gap, int64_t count)
  * `witnesses` say otherwise, and `leeway` of those may be flukes even where it has none inside. */
 static bool may_extend(const region *bad, int64_t distance, int64_t witnesses, int64_t leeway) {
     enum { LONGEST_FLUKE = 24 };
-    const double likely = 1e-4;
+    const double likely = bad->span > 64 ? 1e-5 : 1e-3; /* a short region offers little proof */
     if (distance > LONGEST_FLUKE &&
         aclop_chance_of_avoiding(bad->failed, bad->span + distance, distance) < likely) {
         return false;
@@ -85,7 +85,7 @@ static bool may_extend(const region *bad, int64_t distance, int64_t witnesses, i
     const int64_t places = bad->failed + bad->witnesses + witnesses;
     return witnesses <= aclop_min(4, leeway) ||
            (bad->witnesses > 0 &&
-            aclop_chance_of_avoiding(bad->failed, places, witnesses) >= 10 * likely);
+            aclop_chance_of_avoiding(bad->failed, places, witnesses) >= likely);
 }
 
 static aclop_pattern place_of(aclop_failures *failures, const region *bad) {

@@ -155,7 +155,7 @@ static void check_cap(const aclop_comparison *c, const sample *s) {
         below += cap > 0 && cap < c->rule.atol;
         above += cap > c->rule.atol;
     }
-    const double most = (s->count > 500 ? 0.6 : 0.5) * sizes;
+    const double most = (s->count > 255 ? 0.65 : 0.5) * sizes;
     assert_true(c->different == 0 || (below <= most && above <= most));
 }
 

@@ -117,7 +117,7 @@ static bool finds_the_ends_of_rows(fault kind) {
 /* The shape gives no hint of the tile. */
 static bool finds_any_tile(fault kind) {
     const int period = any_size(2, 3000);
-    const int width = any_size(1, kind == ALWAYS_WRONG ? period - 1 : period / 2);
+    const int width = any_size(1, kind == ALWAYS_WRONG && period > 5 ? period - 3 : period / 2);
     start(1, period * any_size(kind == ALWAYS_WRONG ? 9 : 36, 40) + 64, kind);
     for (int from = random_below(&chance, period) - period; from < count; from += period) {
         spoil(from, from + width, kind);
@@ -198,6 +198,7 @@ static void small_tensors_read_as_they_look(void **state) {
     assert_int_equal(pattern_of(1, "................###.####.#####.."), ACLOP_PATTERN_TAIL);
     assert_int_equal(pattern_of(3, "...#...#...#"), ACLOP_PATTERN_PERIODIC);
     assert_int_equal(pattern_of(1, "..##.......##.......##....."), ACLOP_PATTERN_PERIODIC);
+    assert_int_equal(pattern_of(5, ".#####.#####.#####.#####."), ACLOP_PATTERN_SCATTERED);
     assert_int_equal(pattern_of(2, "......########......########"), ACLOP_PATTERN_SCATTERED);
 }
 
