@@ -125,7 +125,7 @@ static bool judge(job *work, aclop_verdict *verdict) {
  * whose reader may go away. */
 static exit_status carry_out(job *work) {
     const cli_request *request = work->request;
-    aclop_verdict verdict;
+    aclop_verdict verdict = {0};
     for (int i = 0; i < request->file_count; i++) {
         work->call.inputs[i] = &work->inputs[i];
         if (!succeeded(aclop_load(request->files[i], &work->inputs[i]))) {

@@ -59,8 +59,11 @@ static aclop_where locate(void) {
 
 /* Of any size from low to high, with small ones as common as large ones. */
 static int any_size(int low, int high) {
-    const int size = low + random_below(&chance, INT64_C(1) << random_below(&chance, 18));
-    return size <= high ? size : any_size(low, high);
+    int size;
+    do {
+        size = low + random_below(&chance, INT64_C(1) << random_below(&chance, 18));
+    } while (size > high);
+    return size;
 }
 
 typedef bool trial(fault kind);
