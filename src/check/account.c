@@ -48,15 +48,15 @@ static void allow(aclop_element_account *account, uint64_t bits, aclop_dtype dty
 static void allow_bounds(const aclop_story *truth, aclop_bounds *bounds,
                          aclop_element_account *account) {
     aclop_bound_precisely(bounds, 0);
-    const bool finite = bounds->least[0] <= bounds->greatest[0];
+    const bool finite = bounds->all.least[0] <= bounds->all.greatest[0];
     if (finite) {
-        allow(account, bits_of(bounds->least[0], truth->dtype), truth->dtype);
-        allow(account, bits_of(bounds->greatest[0], truth->dtype), truth->dtype);
+        allow(account, bits_of(bounds->all.least[0], truth->dtype), truth->dtype);
+        allow(account, bits_of(bounds->all.greatest[0], truth->dtype), truth->dtype);
     }
     if (!truth->saturates) {
-        account->allows_infinity = bounds->specials[0] & ACLOP_ALLOWS_INFINITY;
-        account->allows_minus_infinity = bounds->specials[0] & ACLOP_ALLOWS_MINUS_INFINITY;
-        account->allows_nan = bounds->specials[0] & ACLOP_ALLOWS_NAN;
+        account->allows_infinity = bounds->all.specials[0] & ACLOP_ALLOWS_INFINITY;
+        account->allows_minus_infinity = bounds->all.specials[0] & ACLOP_ALLOWS_MINUS_INFINITY;
+        account->allows_nan = bounds->all.specials[0] & ACLOP_ALLOWS_NAN;
     }
 }
 

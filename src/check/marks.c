@@ -1,17 +1,14 @@
 #include "check/marks.h"
 
-#include "base/bits.h"
 #include "base/integers.h"
 #include "generate/random.h"
 
 #include <stdlib.h>
 
-static const uint64_t each_byte = UINT64_C(0x0101010101010101);
-
 static int ones_in(uint64_t word) {
-    word -= word >> 1 & each_byte * 0x55;
-    word = (word & each_byte * 0x33) + (word >> 2 & each_byte * 0x33);
-    return (int)(((word + (word >> 4)) & each_byte * 0x0F) * each_byte >> 56);
+    word -= word >> 1 & ACLOP_EACH_BYTE * 0x55;
+    word = (word & ACLOP_EACH_BYTE * 0x33) + (word >> 2 & ACLOP_EACH_BYTE * 0x33);
+    return (int)(((word + (word >> 4)) & ACLOP_EACH_BYTE * 0x0F) * ACLOP_EACH_BYTE >> 56);
 }
 
 static int lowest_one(uint64_t word) {
@@ -80,24 +77,3 @@ int aclop_sample_marks(const uint64_t *marks, bool marked, int64_t count, int mo
     return wanted;
 }
 
-/* Bit i in the byte that comes i-th in memory, whatever the byte order. */
-static uint64_t own_bits(void) {
-    return aclop_load_u64((const uint8_t[]){1, 2, 4, 8, 16, 32, 64, 128}, 0);
-}
-
-uint64_t aclop_pack_marks(const uint8_t *bytes, unsigned flag) {
-    const int shift = lowest_one(flag);
-    uint64_t word = 0;
-    for (int i = 0; i < 8; i++) {
-        const uint64_t filled = (aclop_load_u64(bytes, i) >> shift & each_byte) * 0xFF;
-        word |= (filled & own_bits()) * each_byte >> 56 << 8 * i;
-    }
-    return word;
-}
-
-void aclop_unpack_marks(uint64_t word, uint8_t *bytes) {
-    for (int i = 0; i < 8; i++) {
-        const uint64_t spread = (word >> 8 * i & 0xFF) * each_byte & own_bits();
-        aclop_store_u64(bytes, i, (spread + each_byte * 0x7F) >> 7 & each_byte);
-    }
-}

@@ -94,44 +94,48 @@ static void no_ties(const aclop_inquiry *inquiry, aclop_writer *text) {
     aclop_write(text, "%s", found ? "" : "no input is a tie, so any rule for ties would pass");
 }
 
-/* Whether the element on the bench has a finite result when nothing is rounded to T. */
-static bool exact_result_fits(const aclop_story *truth, int64_t position, aclop_bench *bench) {
-    aclop_story exact = *truth;
-    exact.arithmetic.dtype = ACLOP_F64;
-    (void)aclop_count_matches(&exact, &position, 1, bench);
-    aclop_bound_precisely(&bench->bounds, 0);
-    const aclop_format format = aclop_format_of(truth->dtype);
-    const double size = fmin(fabs(bench->bounds.least[0]), fabs(bench->bounds.greatest[0]));
-    const double half_step = ldexp(format.epsilon, aclop_dtypes[truth->dtype].max_exponent - 2);
-    return bench->bounds.least[0] <= bench->bounds.greatest[0] && size - format.largest < half_step;
+static bool exact_result_fits(aclop_dtype dtype, const aclop_bounds *unrounded, int i) {
+    const aclop_format format = aclop_format_of(dtype);
+    const double size = fmin(fabs(unrounded->all.least[i]), fabs(unrounded->all.greatest[i]));
+    const double half_step = ldexp(format.epsilon, aclop_dtypes[dtype].max_exponent - 2);
+    return unrounded->all.least[i] <= unrounded->all.greatest[i] &&
+           size - format.largest < half_step;
 }
 
-/* The first element from `first` on that passed as an infinity or NaN where a number was allowed.
+/* Wants those of the next elements that passed as an infinity or NaN, and returns whether any did.
  */
-static int64_t next_needless_overflow(const aclop_inquiry *inquiry, int64_t first) {
-    const aclop_story *truth = &inquiry->truth;
-    aclop_bench *bench = inquiry->workshop.benches;
-    aclop_begin_bounds(&truth->arithmetic, &bench->bounds);
-    while ((first = aclop_find_relation(&truth->dump, &truth->dump, truth->dtype, ACLOP_NOT_FINITE,
-                                        first)) < inquiry->count) {
-        bench->count = 0;
-        aclop_load_bench(truth, first, (int)aclop_min(ACLOP_JUDGED, inquiry->count - first), bench);
-        aclop_relations relations;
-        aclop_relate(&truth->dump, &truth->dump, truth->dtype, first, first + bench->count,
-                     &relations);
-        for (int i = 0; i < bench->count; i++) {
-            bench->wanted[i] = (relations.each[i] & ACLOP_NOT_FINITE) &&
-                               !aclop_is_marked(inquiry->failures, first + i);
-        }
-        aclop_match_floats(truth, false, bench);
-        for (int i = 0; i < bench->count; i++) {
-            if (bench->wanted[i] && bench->bounds.least[i] <= bench->bounds.greatest[i]) {
-                return first + i;
-            }
-        }
-        first += bench->count;
+static bool want_passed_specials(const aclop_inquiry *inquiry, int64_t first, int count) {
+    const aclop_tensor *dump = &inquiry->truth.dump;
+    uint8_t *wanted = inquiry->workshop.benches->wanted;
+    aclop_relations relations;
+    aclop_relate(dump, dump, dump->dtype, first, first + count, &relations);
+    uint64_t any = 0;
+    for (int at = 0; (relations.any & ACLOP_NOT_FINITE) && at < count; at += 64) {
+        const uint64_t word = aclop_pack_marks(relations.each + at, ACLOP_NOT_FINITE) &
+                              ~inquiry->failures[(first + at) / 64];
+        aclop_unpack_marks(word, wanted + at);
+        any |= word;
     }
-    return first;
+    return any != 0;
+}
+
+/* The first of the next elements that passed so although its exact result fits, or -1. */
+static int64_t find_needless_overflow(const aclop_inquiry *inquiry, int64_t first) {
+    const aclop_story *truth = &inquiry->truth;
+    const int count = (int)aclop_min(ACLOP_JUDGED, inquiry->count - first);
+    aclop_bench *bench = inquiry->workshop.benches;
+    if (!want_passed_specials(inquiry, first, count)) {
+        return -1;
+    }
+    bench->count = 0;
+    aclop_load_bench(truth, first, count, bench);
+    aclop_match_floats(truth, false, bench);
+    for (int i = 0; i < count; i++) {
+        if (bench->wanted[i] && exact_result_fits(truth->dtype, &bench->bounds, i)) {
+            return first + i;
+        }
+    }
+    return -1;
 }
 
 static void overflow(const aclop_inquiry *inquiry, aclop_writer *text) {
@@ -139,15 +143,20 @@ static void overflow(const aclop_inquiry *inquiry, aclop_writer *text) {
     if (!truth->arithmetic.op || !aclop_is_float(truth->dtype)) {
         return;
     }
-    for (int64_t at = 0; (at = next_needless_overflow(inquiry, at)) < inquiry->count; at++) {
-        if (exact_result_fits(truth, at, inquiry->workshop.benches)) {
-            aclop_write(text,
-                        "%s passes as %s because a step may overflow, but its exact result fits %s",
-                        coordinate_text(&truth->dump, at).chars,
-                        aclop_element_text(truth->dtype, inquiry->workshop.benches->dump).chars,
-                        aclop_dtype_name(truth->dtype));
-            return;
-        }
+    aclop_arithmetic unrounded = truth->arithmetic;
+    unrounded.dtype = ACLOP_F64;
+    aclop_begin_bounds(&unrounded, &inquiry->workshop.benches->bounds);
+    int64_t found = -1;
+    for (int64_t first = 0; first < inquiry->count && found < 0; first += ACLOP_JUDGED) {
+        found = find_needless_overflow(inquiry, first);
+    }
+    if (found >= 0) {
+        aclop_write(
+            text, "%s passes as %s because a step may overflow, but its exact result fits %s",
+            coordinate_text(&truth->dump, found).chars,
+            aclop_scalar_text(aclop_float(inquiry->workshop.benches->values[found % ACLOP_JUDGED]))
+                .chars,
+            aclop_dtype_name(truth->dtype));
     }
 }
 

@@ -60,14 +60,14 @@ typedef struct weighing {
 } weighing;
 
 /* Keeps only the marks of the elements that have the relation. */
-static void keep_marks(uint64_t *marks, const aclop_relations *relations, unsigned relation) {
+ACLOP_INLINE void keep_marks(uint64_t *marks, const aclop_relations *relations, unsigned relation) {
     for (int64_t i = 0; i < aclop_mark_words(relations->count); i++) {
         const bool any = marks[i] && (relations->any & relation);
         marks[i] &= any ? aclop_pack_marks(relations->each + 64 * i, relation) : 0;
     }
 }
 
-static void vouch(uint64_t *marks, const aclop_relations *relations, aclop_trust trust,
+ACLOP_INLINE void vouch(uint64_t *marks, const aclop_relations *relations, aclop_trust trust,
                   unsigned unbounded) {
     if (trust == ACLOP_TRUST_BITS) {
         keep_marks(marks, relations, ACLOP_DIFFERS);

@@ -39,28 +39,19 @@ ACLOP_INLINE aclop_interval in_order(bool precise, const aclop_terms *k, aclop_i
     return times(precise, step(precise, k, times(precise, x, y)), z);
 }
 
-ACLOP_INLINE aclop_interval bound_addcmul(bool precise, const aclop_terms *k, aclop_interval s,
-                                          aclop_interval a, aclop_interval b, double sign) {
-    const aclop_interval v = k->scalar;
-    const aclop_interval abv =
-        either(precise, in_order(precise, k, a, b, v),
-               either(precise, in_order(precise, k, a, v, b), in_order(precise, k, b, v, a)));
-    return plus(precise, s, with_sign(sign * k->scalar_sign, product_step(precise, k, abv)));
+ACLOP_INLINE aclop_interval in_any_order(bool precise, const aclop_terms *k, aclop_interval a,
+                                         aclop_interval b, aclop_interval v) {
+    return either(precise, in_order(precise, k, a, b, v),
+                  either(precise, in_order(precise, k, a, v, b), in_order(precise, k, b, v, a)));
 }
 
 ACLOP_INLINE aclop_interval relu(aclop_interval x, double lowest) {
     const bool raises = x.minus_infinity && lowest == 0;
-    x.low = pick(raises, plain(0), pick(x.low.head < lowest, plain(0), x.low));
-    x.high = pick(x.finite, pick(x.high.head < lowest, plain(0), x.high), plain(0));
+    x.low = pick(raises, plain(0), pick(x.low.head > lowest, x.low, plain(lowest)));
+    x.high = pick(x.finite, pick(x.high.head > lowest, x.high, plain(lowest)), plain(0));
     x.finite = x.finite || raises;
     x.minus_infinity = x.minus_infinity && !raises;
     return x;
-}
-
-ACLOP_INLINE aclop_interval bound_add_relu(bool precise, const aclop_terms *k, aclop_interval s,
-                                           aclop_interval a, double sign) {
-    const aclop_interval av = product_step(precise, k, times(precise, a, k->scalar));
-    return relu(plus(precise, s, with_sign(sign * k->scalar_sign, av)), k->relu_floor);
 }
 
 /* x times 10^|decimals| if `up`, and otherwise over it. */
@@ -69,33 +60,53 @@ ACLOP_INLINE aclop_interval rescale(bool precise, const aclop_terms *k, aclop_in
                   over(precise, x, up ? k->reciprocal : k->scalar));
 }
 
-ACLOP_INLINE aclop_interval bound_round(bool precise, const aclop_terms *k, aclop_interval x,
-                                        double sign, bool up) {
-    x = step(precise, k, rescale(precise, k, x, up));
+ACLOP_INLINE aclop_interval to_whole(bool precise, const aclop_terms *k, aclop_interval x,
+                                     bool negative) {
     if (k->half != 0) {
-const double half = sign < 0 ? k->negative_half : k->half;
-x = step(precise, k, plus(precise, point(number(precise, half)), x));
-}
-x.low = whole(precise, x.low, k->round_mode, sign < 0);
-    x.high = whole(precise, x.high, k->round_mode, sign < 0);
-    return with_sign(sign, rescale(precise, k, step(precise, k, x), !up));
+        const double half = negative ? k->negative_half : k->half;
+        x = step(precise, k, plus(precise, point(number(precise, half)), x));
+    }
+    x.low = whole(precise, x.low, k->round_mode, negative);
+    x.high = whole(precise, x.high, k->round_mode, negative);
+    return x;
 }
 
-ACLOP_INLINE aclop_interval bound_element(bool precise, bool ordinary, const aclop_terms *k,
-                                          double s, double a, double b) {
-    const aclop_interval self = with_sign(copysign(1, s), magnitude_of(precise, ordinary, s));
-    aclop_interval result = self;
-    if (k->row == ACLOP_ADDCMUL) {
-        result = bound_addcmul(precise, k, self, magnitude_of(precise, ordinary, a),
-                               magnitude_of(precise, ordinary, b), copysign(1, a * b));
-    } else if (k->row == ACLOP_ADD_RELU) {
-        result =
-            bound_add_relu(precise, k, self, magnitude_of(precise, ordinary, a), copysign(1, a));
-    } else if (k->row == ACLOP_ROUND) {
-        result = bound_round(precise, k, magnitude_of(precise, ordinary, s), copysign(1, s),
-                             k->scalar_sign > 0);
+/* An element's operands: self, and the others as far as the operator has them. */
+typedef struct element {
+    bool ordinary; /* all are finite, and too small to overflow a step */
+    double s, a, b;
+} element;
+
+/* A formula is in three parts, since three short loops run faster than one long one. The first
+ * gives a magnitude: the product, or Round's scaled value. */
+ACLOP_INLINE aclop_interval multiply(bool precise, const aclop_terms *k, element in) {
+    const aclop_interval s = magnitude_of(precise, in.ordinary, in.s);
+    const aclop_interval a = magnitude_of(precise, in.ordinary, in.a);
+    const aclop_interval b = magnitude_of(precise, in.ordinary, in.b);
+    switch (k->row) {
+    case ACLOP_ADDCMUL: return in_any_order(precise, k, a, b, k->scalar);
+    case ACLOP_ADD_RELU: return times(precise, a, k->scalar);
+    case ACLOP_ROUND: return step(precise, k, rescale(precise, k, s, k->scalar_sign > 0));
+    default: return s;
     }
-    return last_step(precise, k, result);
+}
+
+/* The second gives what last_step, the third, rounds. */
+ACLOP_INLINE aclop_interval complete(bool precise, const aclop_terms *k, element in,
+                                     aclop_interval x) {
+    const double sign = copysign(1, in.s);
+    if (k->row == ACLOP_ROUND) {
+        x = step(precise, k, to_whole(precise, k, x, sign < 0));
+        return with_sign(sign, rescale(precise, k, x, k->scalar_sign < 0));
+    }
+    if (k->row == ACLOP_COPY) {
+        return with_sign(sign, x);
+    }
+    const aclop_interval s = with_sign(sign, magnitude_of(precise, in.ordinary, in.s));
+    x = with_sign(copysign(1, in.a) * copysign(1, in.b) * k->scalar_sign,
+                  product_step(precise, k, x));
+    x.minus_infinity = x.minus_infinity && !in.ordinary;
+    return relu(plus(precise, s, x), k->relu_floor);
 }
 
 #endif

@@ -61,22 +61,25 @@ static void set_factor(aclop_terms *k, aclop_scalar factor) {
 
 aclop_terms aclop_precise_terms(const aclop_arithmetic *arithmetic) {
     const aclop_dtype dtype = arithmetic->dtype;
-    aclop_terms k = {.precise = true,
-                     .row = arithmetic->op ? (int)(arithmetic->op - aclop_operators) : ACLOP_COPY,
-                     .f64 = aclop_format_of(ACLOP_F64),
-                     .wider = aclop_format_of(aclop_size_of(dtype) == 2 ? ACLOP_F32 : ACLOP_F64),
-                     .own = aclop_format_of(dtype),
-                     .own_overflow_counts = dtype != ACLOP_F16 || arithmetic->overflows,
-                     .scalar = point(number(true, 1)),
-                     .cast_mode = aclop_thresholds_of(arithmetic->cast_mode),
-                     .round_mode = aclop_thresholds_of(arithmetic->round_mode),
-                     .product = aclop_format_of(
-                         arithmetic->product_dtype ? arithmetic->product_dtype : ACLOP_F64),
-                     .relu_floor = arithmetic->skips_relu ? -INFINITY : 0};
+    aclop_terms k = {
+        .precise = true,
+        .row = arithmetic->op ? (int)(arithmetic->op - aclop_operators) : ACLOP_COPY,
+        .f64 = aclop_format_of(ACLOP_F64),
+        .wider = aclop_format_of(aclop_size_of(dtype) == 2 ? ACLOP_F32 : ACLOP_F64),
+        .own = aclop_format_of(dtype),
+        .own_overflow_counts = dtype != ACLOP_F16 || arithmetic->overflows,
+        .scalar = point(number(true, 1)),
+        .cast_mode = aclop_thresholds_of(arithmetic->cast_mode),
+        .round_mode = aclop_thresholds_of(arithmetic->round_mode),
+        .product =
+            aclop_format_of(arithmetic->product_dtype ? arithmetic->product_dtype : ACLOP_F64),
+        .relu_floor = arithmetic->op == &aclop_operators[ACLOP_ADD_RELU] && !arithmetic->skips_relu
+                          ? 0
+                          : -INFINITY};
     k.flushed_below = arithmetic->flushes ? k.own.least_normal : 0;
     k.half = arithmetic->adds_half ? 0.5 : 0;
-k.negative_half = arithmetic->round_mode == ACLOP_DOWN ? -k.half : k.half;
-if (k.row == ACLOP_ROUND) {
+    k.negative_half = arithmetic->round_mode == ACLOP_DOWN ? -k.half : k.half;
+    if (k.row == ACLOP_ROUND) {
         set_decimals(&k, arithmetic->scalar.as.integer);
     } else if (k.row != ACLOP_COPY) {
         set_factor(&k, arithmetic->scalar);
@@ -90,12 +93,22 @@ static aclop_interval in_doubles(aclop_interval x) {
     return x;
 }
 
+static double ordinary_limit(const aclop_terms *k) {
+    const double ceiling = k->own_overflow_counts ? k->own.largest : k->wider.largest;
+    const double room = ceiling / 2 / fmax(1, k->scalar.high.head);
+    return k->half != 0 ? 0 : fmin(ACLOP_TAME, fmin(room, sqrt(room)));
+}
+
 aclop_terms aclop_plain_terms(aclop_terms k) {
     if (k.scalar.finite && !k.scalar.nan &&
         (k.scalar.high.head == 0 || abs(k.scalar.high.scale) <= TAME_SCALE)) {
         k.precise = false;
         k.scalar = in_doubles(k.scalar);
         k.reciprocal = in_doubles(k.reciprocal);
+        k.ordinary_limit = ordinary_limit(&k);
+        k.usual_scalar = k.scalar_sign *
+                         fmax(k.scalar.low.head,
+                              fmin(k.scalar.high.head, nearest(false, k.scalar.low, k.own).head));
     }
     return k;
 }

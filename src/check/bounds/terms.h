@@ -15,7 +15,7 @@ typedef struct aclop_arithmetic {
     aclop_mode cast_mode, round_mode; /* of the last cast, and of Round's own rounding */
     aclop_dtype product_dtype;        /* a narrower type that the product passes through */
     bool adds_half; /* Round first adds a half: upward under ACLOP_DOWN, and otherwise outward */
-bool skips_relu;
+    bool skips_relu;
     bool overflows; /* a step before the last may overflow f16 */
     bool flushes;   /* a subnormal product may be taken as zero */
 } aclop_arithmetic;
@@ -39,10 +39,25 @@ typedef struct aclop_terms {
 
     aclop_thresholds cast_mode, round_mode;
     double half, negative_half; /* what Round adds to the magnitude of a number of each sign */
-aclop_format product;
+    aclop_format product;
     double flushed_below;
     double relu_floor; /* 0, or minus infinity for no Relu */
+
+    double ordinary_limit; /* operands up to this size overflow no step that counts; 0 if none is
+                              ordinary */
+    double usual_scalar;   /* the scalar as most kernels have it, rounded to the dtype */
 } aclop_terms;
+
+/* Products of sizes within this factor of 1 are far from the ends of a double's range. */
+#define ACLOP_TAME 0x1p250
+
+ACLOP_INLINE int aclop_is_tame(double x, double limit) {
+    return (x == 0) | ((fabs(x) >= 1 / ACLOP_TAME) & (fabs(x) <= limit));
+}
+
+ACLOP_INLINE int aclop_are_ordinary(double limit, double s, double a, double b) {
+    return aclop_is_tame(s, limit) & aclop_is_tame(a, limit) & aclop_is_tame(b, limit);
+}
 
 /* Whether the operator is one whose formula is known here. */
 bool aclop_has_bounds(const aclop_operator *op);

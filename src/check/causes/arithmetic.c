@@ -30,7 +30,7 @@ static bool saturates_a_number(aclop_search *search, const aclop_story *story) {
     bool found = false;
     for (int i = 0; i < bench->count; i++) {
         found |= bench->matches[i] &&
-                 (bench->values[i] != 0 || !(bench->bounds.specials[i] & ACLOP_ALLOWS_NAN));
+                 (bench->values[i] != 0 || !(bench->bounds.all.specials[i] & ACLOP_ALLOWS_NAN));
     }
     return found;
 }
@@ -114,13 +114,16 @@ void aclop_suspect_rounding_mode(aclop_search *search) {
         story.arithmetic.round_mode = mode;
         (void)aclop_propose(search, &story, "Round %s", verbs[mode]);
     }
-    for (aclop_mode mode = ACLOP_TOWARD_ZERO; runs(search, ACLOP_ROUND) && is_float(search) && mode <= ACLOP_DOWN; mode++) {
-aclop_story story = *search->truth;
-story.arithmetic.round_mode = mode;
-story.arithmetic.adds_half = true;
-(void)aclop_propose(search, &story, "Round adds a half and cuts, which %s and misses some near them", verbs[mode == ACLOP_DOWN ? ACLOP_TIES_UP : ACLOP_TIES_AWAY]);
-}
-const bool casts = is_float(search) && search->truth->arithmetic.op;
+    for (aclop_mode mode = ACLOP_TOWARD_ZERO;
+         runs(search, ACLOP_ROUND) && is_float(search) && mode <= ACLOP_DOWN; mode++) {
+        aclop_story story = *search->truth;
+        story.arithmetic.round_mode = mode;
+        story.arithmetic.adds_half = true;
+        (void)aclop_propose(search, &story,
+                            "Round adds a half and cuts, which %s and misses some near them",
+                            verbs[mode == ACLOP_DOWN ? ACLOP_TIES_UP : ACLOP_TIES_AWAY]);
+    }
+    const bool casts = is_float(search) && search->truth->arithmetic.op;
     for (aclop_mode mode = ACLOP_TIES_AWAY; casts && mode < ACLOP_MODE_COUNT; mode++) {
         aclop_story story = *search->truth;
         story.arithmetic.cast_mode = mode;

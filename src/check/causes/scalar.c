@@ -107,9 +107,9 @@ static double estimate_factor(const aclop_search *search) {
     size_t count = 0;
     for (int i = 0; i < bench->count; i++) {
         const double dump = bench->values[i];
-        const double b = search->truth->input_count > 2 ? bench->bounds.operands[2][i] : 1;
-        const double product = bench->bounds.operands[1][i] * b;
-        const estimate found = {(dump - bench->bounds.operands[0][i]) / product,
+        const double b = search->truth->input_count > 2 ? bench->bounds.all.operands[2][i] : 1;
+        const double product = bench->bounds.all.operands[1][i] * b;
+        const estimate found = {(dump - bench->bounds.all.operands[0][i]) / product,
                                 (fabs(dump) + least_normal) / fabs(product)};
         estimates[count] = found;
         count += dump != 0 && isfinite(found.factor) && isfinite(found.doubt);

@@ -39,6 +39,8 @@ static const struct {
     {"bit-flip", aclop_suspect_bit_flip, ACLOP_NOWHERE, LAST_RESORT},
 };
 
+enum { MOST_PRECISE = 1 << 15 }; /* elements; more would take long to bound so in f64 */
+
 /* Shares of the elements: of the failing sample, of all failures, and of the passes in reach. */
 static const double enough_to_screen = 0.75;
 static const double enough_to_explain = 0.9;
@@ -58,7 +60,13 @@ static double screen(aclop_search *search, const aclop_story *story) {
     }
     const int agreeing =
         aclop_count_matches(story, passing->positions, passing->count, search->bench);
-    return score - 2.0 * (passing->count - agreeing) / passing->count;
+    const int64_t failed = search->comparison->failed;
+    const double contradicted = (double)(passing->count - agreeing) / passing->count;
+    /* One stray may be noise. More suggest that the story foretells failures that are not there. */
+    const bool overreaches =
+        passing->count - agreeing > 1 &&
+        contradicted * (double)(search->inquiry->count - failed) > (double)failed;
+    return overreaches ? 0 : score - contradicted;
 }
 
 bool aclop_propose(aclop_search *search, const aclop_story *story, const char *format, ...) {
@@ -134,7 +142,7 @@ static int64_t confirm(const aclop_search *search) {
         mark_regions(search);
     }
     const int64_t passes = aclop_count_marks(marks, marks, count) - failed;
-    aclop_clear_matches(&search->best, false, &inquiry->workshop, marks);
+    aclop_clear_matches(&search->best, passes + failed <= MOST_PRECISE, &inquiry->workshop, marks);
     const int64_t unexplained = aclop_count_marks(marks, inquiry->failures, count);
     const double contradicted = (double)(aclop_count_marks(marks, marks, count) - unexplained);
     const bool agrees = contradicted <= most_contradicted * (double)(passes + failed) &&
@@ -180,7 +188,8 @@ static void try_causes(aclop_search *search, aclop_verdict *verdict) {
  * within rounding, and a gathered zero of the wrong sign. */
 static void draw_failures(aclop_search *search) {
     aclop_sample *failing = &search->failing;
-    failing->count = aclop_sample_marks(search->inquiry->faults, true, search->inquiry->count, ACLOP_SAMPLE, failing->positions);
+    failing->count = aclop_sample_marks(search->inquiry->faults, true, search->inquiry->count,
+                                        ACLOP_SAMPLE, failing->positions);
     (void)aclop_try_on_failures(search, search->truth);
     failing->count = 0;
     for (int i = 0; i < search->bench->count; i++) {
@@ -201,9 +210,11 @@ bool aclop_find_causes(const aclop_inquiry *inquiry) {
                                  .bench = inquiry->workshop.benches,
                                  .scratch = scratch};
         draw_failures(search);
-search->passing.count = aclop_sample_marks(inquiry->failures, false, inquiry->count,
+        search->passing.count = aclop_sample_marks(inquiry->failures, false, inquiry->count,
                                                    ACLOP_SAMPLE, search->passing.positions);
-        if (search->failing.count > 0) { try_causes(search, inquiry->verdict); }
+        if (search->failing.count > 0) {
+            try_causes(search, inquiry->verdict);
+        }
     }
     free(search);
     free(scratch);

@@ -11,8 +11,8 @@ enum {
     MOST_OFFSETS = 1 << 16, /* that one seeker puts to the vote */
     MOST_PROPOSALS = 12,
     VOTERS = 12,
- LUCKY_RUN = 16,
-    STRIDE = 256 /* elements searched on one side before turning to the other */
+    LUCKY_RUN = 16,
+    STRIDE = 128 /* elements searched on one side before turning to the other */
 };
 
 typedef struct ballot {
@@ -49,62 +49,72 @@ static void propose_offset(ballot *vote, int64_t offset) {
     aclop_search *search = vote->search;
     const aclop_where *where = &search->comparison->where;
     const int64_t distance = (int64_t)aclop_magnitude(offset);
-    const char *plural = distance == 1 ? "" : "s";
+
     aclop_story story = *search->truth;
     vote->proposals++;
     if (2 * (double)distance * vote->chance > 0.01) { /* so many offsets were tried to reach it */
         return;
     }
-    story.misplacement = (aclop_misplacement){.shift = offset};
-    (void)aclop_propose(search, &story,
-                        "the values belong %" PRId64 " element%s %s (k = %" PRId64 ")", distance,
-                        plural, offset < 0 ? "earlier" : "later", offset);
+    /* If the whole tensor has turned, the shorter way round tells it better. */
+    const bool turned = 2 * distance > vote->count && where->last - where->first > distance;
+    const int64_t k = !turned ? offset : offset < 0 ? offset + vote->count : offset - vote->count;
+    story.misplacement = (aclop_misplacement){.shift = k};
+    (void)aclop_propose(
+        search, &story,
+        "each holds the right value from %" PRId64 " element%s %s (k = %" PRId64 ")",
+        k < 0 ? -k : k, k == 1 || k == -1 ? "" : "s", k < 0 ? "earlier" : "later", k);
     story.misplacement =
         (aclop_misplacement){distance, .back_from = (where->first + where->last + 1) / 2};
     (void)aclop_propose(search, &story,
-                        "two runs that lie %" PRId64 " element%s apart have changed places",
-                        distance, plural);
-    }
+                        "two runs that lie %" PRId64 " elements apart have changed places",
+                        distance);
+}
 
 /* Every tile or core may have worked on the first one's operands. The first repeats can be right
  * by chance, so the period may be a little less than the position of the first failure. */
 static void propose_repeats(const ballot *vote) {
     aclop_story story = *vote->search->truth;
     const int64_t first = vote->search->comparison->where.first;
-    for (int64_t period = first; period > aclop_max(1, first - LUCKY_RUN) && vote->chance < 1e-3; period--) {
+    for (int64_t period = first; period > aclop_max(1, first - LUCKY_RUN) && vote->chance < 1e-3;
+         period--) {
         story.misplacement.period = period;
-        (void)aclop_propose(vote->search, &story, "the first %" PRId64 " results repeat throughout", period);
+        (void)aclop_propose(vote->search, &story, "the first %" PRId64 " results repeat throughout",
+                            period);
     }
 }
 
-ACLOP_INLINE int64_t find_sized(const ballot *vote, uint64_t bits, int64_t first, int64_t end,
-                                size_t size) {
-    while (first < end && aclop_load_bits(vote->expected, size, first) != bits) {
-        first++;
+/* With no early exit this vectorises, and most strides lack the value. */
+static bool may_hold(const ballot *vote, uint64_t bits, int64_t first, int64_t end) {
+    uint64_t element = 0;
+    aclop_store_integer(vote->search->expected->dtype, &element, 0, bits);
+    const uint16_t start = aclop_load_u16(&element, 0);
+    const int64_t halves = (int64_t)vote->size / 2;
+    uint16_t seen = halves == 0;
+    for (int64_t i = first * halves; i < end * halves; i++) {
+        seen |= aclop_load_u16(vote->expected, i) == start;
     }
-    return first;
+    return seen;
 }
 
-static int64_t find(const ballot *vote, uint64_t bits, int64_t first, int64_t end) {
-    return vote->size == 2   ? find_sized(vote, bits, first, end, 2)
-           : vote->size == 4 ? find_sized(vote, bits, first, end, 4)
-                             : find_sized(vote, bits, first, end, vote->size);
+static bool is_decided(const ballot *vote) {
+    return vote->search->best_score >= 1 || vote->proposals >= MOST_PROPOSALS;
 }
 
 /* Looks ever further on both sides, so that the nearest offset that fits is the one found. */
 static void seek(ballot *vote, int seeker) {
     const int64_t home = vote->search->failing.positions[seeker];
     int offsets = 0;
-    for (int64_t turn = 0; turn / 2 * STRIDE < vote->count && offsets < MOST_OFFSETS; turn++) {
+    for (int64_t turn = 0;
+         turn / 2 * STRIDE < vote->count && offsets < MOST_OFFSETS && !is_decided(vote); turn++) {
         const int64_t start = home + (turn % 2 ? -(turn / 2 + 1) : turn / 2) * STRIDE;
         const int64_t end = aclop_min(start + STRIDE, vote->count);
-        for (int64_t at = aclop_max(start, 0); (at = find(vote, vote->held[seeker], at, end)) < end;
-             at++) {
-            offsets++;
-            if (vote->search->best_score >= 1 || vote->proposals >= MOST_PROPOSALS) {
-                return;
-            }
-            if (wins_vote(vote, seeker, at - home)) {
+        const int64_t first = aclop_max(start, 0);
+        const bool may = may_hold(vote, vote->held[seeker], first, end);
+        for (int64_t at = first; may && at < end && !is_decided(vote); at++) {
+            const bool holds =
+                aclop_load_bits(vote->expected, vote->size, at) == vote->held[seeker];
+            offsets += holds;
+            if (holds && wins_vote(vote, seeker, at - home)) {
                 propose_offset(vote, at - home);
             }
         }
@@ -141,9 +151,9 @@ void aclop_suspect_shifted(aclop_search *search) {
         while (seeker < sampled && vote.held[seeker] == 0) {
             seeker++;
         }
-        if (seeker < sampled && search->best_score < 1) {
+        if (seeker < sampled) {
             seek(&vote, seeker);
-}
-}
-propose_repeats(&vote);
+        }
+    }
+    propose_repeats(&vote);
 }

@@ -31,7 +31,7 @@ static void suspect_unwritten(aclop_search *search, bool blank) {
     double value = 0;
     aclop_store_integer(dump->dtype, &search->fill, 0, commonest);
     aclop_convert_elements(&value, ACLOP_F64, &search->fill, dump->dtype, 1);
-    if (blank != (commonest == 0 || isnan(value)) || (!blank && failed < LEAST_FILL)) {
+    if (blank != (value == 0 || isnan(value)) || (!blank && failed < LEAST_FILL)) {
         return;
     }
     aclop_tensor fill = *dump;

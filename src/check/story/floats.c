@@ -21,8 +21,9 @@ ACLOP_INLINE void match_range(stand_ins may, int first, int end, aclop_bench *be
                               (x == -may.largest) * ACLOP_ALLOWS_MINUS_INFINITY |
                               (x == 0) * ACLOP_ALLOWS_NAN;
         const int stands_for = (own & may.own) | (saturated & may.saturated) | (x == x) * may.any;
-        bench->matches[i] = (uint8_t)(((x >= bounds->least[i]) & (x <= bounds->greatest[i])) |
-                                      ((bounds->specials[i] & stands_for) != 0));
+        bench->matches[i] =
+            (uint8_t)(((x >= bounds->all.least[i]) & (x <= bounds->all.greatest[i])) |
+                      ((bounds->all.specials[i] & stands_for) != 0));
     }
 }
 
@@ -46,13 +47,13 @@ static void widen_operands(const aclop_story *story, aclop_bench *bench) {
     aclop_bounds *bounds = &bench->bounds;
     for (int i = 0; i < ACLOP_MAX_INPUTS; i++) {
         if (i >= story->input_count) {
-            memset(bounds->operands[i], 0, (size_t)bench->count * sizeof(double));
+            memset(bounds->all.operands[i], 0, (size_t)bench->count * sizeof(double));
             continue;
         }
-        aclop_convert_elements(bounds->operands[i], ACLOP_F64, bench->operands[i], story->dtype,
+        aclop_convert_elements(bounds->all.operands[i], ACLOP_F64, bench->operands[i], story->dtype,
                                bench->count);
         if (story->flushes_inputs) {
-            flush(bounds->operands[i], bench->count, bounds->quick.own.least_normal);
+            flush(bounds->all.operands[i], bench->count, bounds->quick.own.least_normal);
         }
     }
 }
@@ -61,17 +62,18 @@ static void widen_operands(const aclop_story *story, aclop_bench *bench) {
  */
 static void round_out_to_integers(aclop_dtype dtype, int first, int end, aclop_bounds *bounds) {
     for (int i = first; i < end; i++) {
-        const bool beyond = bounds->specials[i] || bounds->least[i] < (double)aclop_lowest(dtype) ||
-                            bounds->greatest[i] > (double)aclop_highest(dtype);
-        bounds->least[i] = beyond ? -INFINITY : floor(bounds->least[i]);
-        bounds->greatest[i] = beyond ? INFINITY : ceil(bounds->greatest[i]);
+        const bool beyond = bounds->all.specials[i] ||
+                            bounds->all.least[i] < (double)aclop_lowest(dtype) ||
+                            bounds->all.greatest[i] > (double)aclop_highest(dtype);
+        bounds->all.least[i] = beyond ? -INFINITY : floor(bounds->all.least[i]);
+        bounds->all.greatest[i] = beyond ? INFINITY : ceil(bounds->all.greatest[i]);
     }
 }
 
 /* Applies the faults that come after the arithmetic to the bounds, and then matches. */
 static void finish(const aclop_story *story, int first, int end, aclop_bench *bench) {
     aclop_bounds *bounds = &bench->bounds;
-    double *const ends[] = {bounds->least + first, bounds->greatest + first};
+    double *const ends[] = {bounds->all.least + first, bounds->all.greatest + first};
     for (int i = 0; i < 2; i++) {
         if (story->flushes_result) {
             flush(ends[i], end - first, bounds->quick.own.least_normal);
@@ -111,10 +113,13 @@ void aclop_match_floats(const aclop_story *story, bool precise, aclop_bench *ben
     aclop_bounds *bounds = &bench->bounds;
     widen_operands(story, bench);
     aclop_convert_elements(bench->values, ACLOP_F64, bench->dump, story->dump.dtype, bench->count);
-    aclop_bound(bounds, bench->wanted, bench->count);
+    const bool alters_bounds =
+        story->flushes_result || story->result_through || !aclop_is_float(story->dtype);
+    aclop_bound(bounds, bench->wanted, alters_bounds ? NULL : bench->values, bench->count);
     finish(story, 0, bench->count, bench);
     for (int i = 0; precise && story->arithmetic.dtype == ACLOP_F64 && i < bench->count; i++) {
-        if (bench->wanted[i] && bench->matches[i] && bounds->least[i] != bounds->greatest[i]) {
+        if (bench->wanted[i] && bench->matches[i] &&
+            bounds->all.least[i] != bounds->all.greatest[i]) {
             aclop_bound_precisely(bounds, i);
             finish(story, i, i + 1, bench);
         }

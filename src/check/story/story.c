@@ -1,27 +1,34 @@
 #include "check/story/story.h"
 
 #include "check/marks.h"
+#include "check/relation.h"
 #include "iterate/cursor.h"
 #include "numeric/convert.h"
 #include "ops/operators.h"
+#include "platform/memory.h"
 #include "tensor/layout.h"
 
 #include <aclop/view.h>
 
 enum { TASK_LENGTH = 32 * ACLOP_JUDGED };
 
+_Static_assert(ACLOP_JUDGED * sizeof(uint64_t) <= ACLOP_RELATED_BYTES,
+               "a bench is related at once");
+
 aclop_story aclop_story_of_copy(const aclop_tensor *tensor, const aclop_tensor *dump) {
     return (aclop_story){.arithmetic = {.dtype = dump->dtype},
                          .dtype = dump->dtype,
                          .input_count = 1,
                          .inputs = {*tensor},
-                         .dump = *dump};
+                         .dump = *dump,
+                         .verbatim = true};
 }
 
 aclop_story aclop_story_of_call(const aclop_call *call, const aclop_tensor *expected,
                                 const aclop_tensor *dump) {
     const aclop_operator *op = aclop_operator_of(call);
     aclop_story story = aclop_story_of_copy(expected, dump);
+    story.verbatim = false;
     story.arithmetic.scalar = call->scalar;
     if (op == &aclop_operators[ACLOP_GATHER]) {
         story.gathers = true;
@@ -42,9 +49,13 @@ aclop_story aclop_story_of_call(const aclop_call *call, const aclop_tensor *expe
 
 static void read_into(void *array, int at, const aclop_tensor *tensor, aclop_dtype dtype,
                       int64_t first, int count) {
-    aclop_cursor cursor;
-    aclop_cursor_begin_row_major(&cursor, tensor, first);
-    aclop_cursor_read(&cursor, count, dtype, (char *)array + at * aclop_size_of(dtype));
+    char *to = (char *)array + at * aclop_size_of(dtype);
+    const void *elements = aclop_read_elements(tensor, first, count, dtype, to);
+    if (elements != to) {
+const int64_t bytes = count * aclop_size_of(dtype);
+memcpy(to, elements, (size_t)bytes);
+aclop_prefetch(elements, bytes, bytes); /* the next arrive while these are judged */
+}
 }
 
 /* Where the operands of `position` come from. Shortens *count to those that follow on from there.
@@ -82,15 +93,12 @@ void aclop_pass_through(aclop_dtype narrow, aclop_dtype dtype, void *elements, i
 }
 
 static void undo_damage(const aclop_story *story, aclop_bench *bench) {
-    const int64_t size = aclop_size_of(story->dtype);
-    for (int i = 0; i < bench->count; i++) {
-        uint64_t bits = aclop_load_bits(bench->dump, (size_t)size, i);
-        uint64_t swapped = 0;
-        for (int64_t byte = 0; story->swaps_bytes && byte < size; byte++) {
-            swapped = swapped << 8 | (bits >> 8 * byte & 0xFF);
-        }
-        bits = story->swaps_bytes ? swapped : bits;
-        aclop_store_integer(story->dtype, bench->dump, i, bits ^ story->flipped_bits);
+    const size_t size = aclop_dtype_size(story->dtype);
+    if (story->swaps_bytes) {
+        aclop_reorder_bytes(bench->dump, size, (size_t)bench->count, !aclop_host_is_big_endian());
+    }
+    for (int i = 0; story->flipped_bits && i < bench->count; i++) {
+        aclop_store_integer(story->dtype, bench->dump, i, aclop_load_bits(bench->dump, size, i) ^ story->flipped_bits);
     }
 }
 
@@ -107,10 +115,22 @@ static void require_held(aclop_dtype narrow, const aclop_story *story, aclop_ben
     }
 }
 
-static void match(const aclop_story *story, bool precise, aclop_bench *bench) {
-    if (story->swaps_bytes || story->flipped_bits) {
-        undo_damage(story, bench);
+static void match_verbatim(aclop_dtype dtype, aclop_bench *bench) {
+    const aclop_tensor due = aclop_vector(bench->operands[0], dtype, bench->count);
+    const aclop_tensor dump = aclop_vector(bench->dump, dtype, bench->count);
+    aclop_relations relations;
+    aclop_relate(&dump, &due, dtype, 0, bench->count, &relations);
+    for (int i = 0; i < bench->count; i++) {
+        bench->matches[i] = !(relations.each[i] & ACLOP_UNEQUAL);
     }
+}
+
+static void match(const aclop_story *story, bool precise, aclop_bench *bench) {
+    if (story->verbatim) {
+        match_verbatim(story->dtype, bench);
+        return;
+    }
+    undo_damage(story, bench);
     for (int i = 0; story->inputs_through && i < story->input_count; i++) {
         aclop_pass_through(story->inputs_through, story->dtype, bench->operands[i], bench->count,
                            bench->scratch[0]);

@@ -36,6 +36,7 @@ typedef struct aclop_story {
     aclop_tensor inputs[ACLOP_MAX_INPUTS]; /* views, each with the dump's element count */
     aclop_tensor dump;
     bool gathers;
+    bool verbatim;       /* it copies with no fault, so needs no bounds */
     bool saturates;      /* a limit stands for an overflow, and 0 for NaN, */
     bool only_saturated; /* and nothing else does */
 
