@@ -83,7 +83,7 @@ static void mark_faults(aclop_inquiry *inquiry) {
     aclop_story *truth = &inquiry->truth;
     *truth = aclop_story_of_call(survey->call, &survey->result, survey->actual);
     if (truth->arithmetic.op && !is_exact(inquiry)) {
-        truth->saturates = aclop_saturates(&survey->options) && aclop_size_of(truth->dtype) == 2;
+        truth->saturates = aclop_saturates(&survey->options) && aclop_is_half(truth->dtype);
         truth->only_saturated = truth->saturates;
         aclop_clear_matches(truth, true, &inquiry->workshop, survey->no_floor);
     }

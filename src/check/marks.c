@@ -1,23 +1,10 @@
 #include "check/marks.h"
 
 #include "base/integers.h"
+#include "compare/marks.h"
 #include "generate/random.h"
 
 #include <stdlib.h>
-
-static int ones_in(uint64_t word) {
-    word -= word >> 1 & ACLOP_EACH_BYTE * 0x55;
-    word = (word & ACLOP_EACH_BYTE * 0x33) + (word >> 2 & ACLOP_EACH_BYTE * 0x33);
-    return (int)(((word + (word >> 4)) & ACLOP_EACH_BYTE * 0x0F) * ACLOP_EACH_BYTE >> 56);
-}
-
-static int lowest_one(uint64_t word) {
-    return ones_in(~word & (word - 1));
-}
-
-static uint64_t first_bits(int64_t count) {
-    return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
-}
 
 uint64_t *aclop_new_marks(int64_t count) {
     return calloc((size_t)aclop_mark_words(count) + 1, sizeof(uint64_t));
@@ -25,14 +12,14 @@ uint64_t *aclop_new_marks(int64_t count) {
 
 void aclop_mark_range(uint64_t *marks, int64_t first, int64_t end) {
     for (; first < end; first = (first | 63) + 1) {
-        marks[first / 64] |= first_bits(end - first) << first % 64;
+        marks[first / 64] |= aclop_marks_below(end - first) << first % 64;
     }
 }
 
 int64_t aclop_count_marks(const uint64_t *marks, const uint64_t *others, int64_t count) {
     int64_t shared = 0;
     for (int64_t i = 0; i < aclop_mark_words(count); i++) {
-        shared += ones_in(marks[i] & others[i]);
+        shared += aclop_marks_in(marks[i] & others[i]);
     }
     return shared;
 }
@@ -41,7 +28,7 @@ int64_t aclop_next_mark(const uint64_t *marks, int64_t first, int64_t count) {
     for (; first < count; first = (first | 63) + 1) {
         const uint64_t rest = marks[first / 64] >> first % 64;
         if (rest) {
-            return first + lowest_one(rest);
+            return first + aclop_first_mark(rest);
         }
     }
     return count;
@@ -64,16 +51,15 @@ int aclop_sample_marks(const uint64_t *marks, bool marked, int64_t count, int mo
     uint64_t word = 0;
     for (int taken = 0; taken < wanted; taken++) {
         const int64_t rank = next_rank(taken, wanted, total);
-        while (passed + ones_in(word) <= rank) {
-            passed += ones_in(word);
+        while (passed + aclop_marks_in(word) <= rank) {
+            passed += aclop_marks_in(word);
             first += 64;
             word = marked ? marks[first / 64] : ~marks[first / 64];
         }
         for (; passed < rank; passed++) {
             word &= word - 1;
         }
-        positions[taken] = first + lowest_one(word);
+        positions[taken] = first + aclop_first_mark(word);
     }
     return wanted;
 }
-

@@ -102,21 +102,37 @@ static bool exact_result_fits(aclop_dtype dtype, const aclop_bounds *unrounded, 
            size - format.largest < half_step;
 }
 
-/* Wants those of the next elements that passed as an infinity or NaN, and returns whether any did.
- */
-static bool want_passed_specials(const aclop_inquiry *inquiry, int64_t first, int count) {
-    const aclop_tensor *dump = &inquiry->truth.dump;
-    uint8_t *wanted = inquiry->workshop.benches->wanted;
+/* Keeps the marks of the elements at which the tensor is finite, or is not. Returns whether any is
+ * left. */
+static bool keep_where(bool finite, const aclop_tensor *tensor, aclop_dtype dtype, int64_t first,
+                       int count, uint64_t *words) {
     aclop_relations relations;
-    aclop_relate(dump, dump, dump->dtype, first, first + count, &relations);
-    uint64_t any = 0;
-    for (int at = 0; (relations.any & ACLOP_NOT_FINITE) && at < count; at += 64) {
-        const uint64_t word = aclop_pack_marks(relations.each + at, ACLOP_NOT_FINITE) &
-                              ~inquiry->failures[(first + at) / 64];
-        aclop_unpack_marks(word, wanted + at);
-        any |= word;
+    aclop_relate(tensor, tensor, dtype, first, first + count, &relations);
+    uint64_t left = 0;
+    for (int64_t i = 0; i < aclop_mark_words(count); i++) {
+        const bool any = relations.any & ACLOP_NOT_FINITE;
+        const uint64_t others =
+            any ? aclop_pack_marks(relations.each + 64 * i, ACLOP_NOT_FINITE) : 0;
+        left |= words[i] &= finite ? ~others : others;
     }
-    return any != 0;
+    return left != 0;
+}
+
+/* Wants those of the next elements that passed as an infinity or NaN from finite operands. */
+static bool want_overflows(const aclop_inquiry *inquiry, int64_t first, int count) {
+    const aclop_story *truth = &inquiry->truth;
+    uint64_t words[ACLOP_JUDGED / 64] = {0};
+    for (int64_t i = 0; i < aclop_mark_words(count); i++) {
+        words[i] = ~inquiry->failures[first / 64 + i];
+    }
+    bool any = keep_where(false, &truth->dump, truth->dtype, first, count, words);
+    for (int i = 0; any && i < truth->input_count; i++) {
+        any = keep_where(true, &truth->inputs[i], truth->dtype, first, count, words);
+    }
+    for (int64_t i = 0; any && i < aclop_mark_words(count); i++) {
+        aclop_unpack_marks(words[i], inquiry->workshop.benches->wanted + 64 * i);
+    }
+    return any;
 }
 
 /* The first of the next elements that passed so although its exact result fits, or -1. */
@@ -124,7 +140,7 @@ static int64_t find_needless_overflow(const aclop_inquiry *inquiry, int64_t firs
     const aclop_story *truth = &inquiry->truth;
     const int count = (int)aclop_min(ACLOP_JUDGED, inquiry->count - first);
     aclop_bench *bench = inquiry->workshop.benches;
-    if (!want_passed_specials(inquiry, first, count)) {
+    if (!want_overflows(inquiry, first, count)) {
         return -1;
     }
     bench->count = 0;

@@ -12,7 +12,7 @@ target_link_libraries(aclop_wrappers PRIVATE aclop_oracle aclop_cmocka)
 target_link_options(aclop_wrappers INTERFACE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
 
-set(names allocation porting_allocation kernel_allocation heap)
+set(names allocation porting_allocation check_allocation kernel_allocation heap)
 if(ACLOP_HAVE_THREADS)
   list(APPEND names thread)
   target_compile_definitions(aclop_wrappers PRIVATE ACLOP_HAVE_THREADS)

@@ -46,6 +46,22 @@ static void run_silent_check(call *made) {
     aclop_tensor_free(&level);
 }
 
+/* The dump is the result reversed, so that every cause is tried. */
+static void run_check(call *made) {
+    const aclop_operator *op = aclop_operator_named(made->model->name + strlen("aclop_"));
+    const aclop_call held = {
+        op->run, {&made->inputs[0], &made->inputs[1], &made->inputs[2]}, .scalar = made->scalar};
+    aclop_tensor dump = {0};
+    aclop_verdict verdict;
+    if (held.run(&held, &dump, &made->options) == ACLOP_OK) {
+        (void)aclop_slice(&dump, 0, INT64_MAX, INT64_MIN, -1, &dump);
+        if (aclop_diagnose(&held, &dump, &verdict.diagnosis, &made->options) ||
+            aclop_check(&held, &dump, NULL, &verdict, &made->options)) {
+            _exit(1);
+        }
+    }
+}
+
 /* Threads may not be given so small a stack everywhere, so this cuts a large one short. */
 static void *work_above_a_guard(void *context) {
     trial *shared = context;
@@ -64,8 +80,8 @@ static void *work_above_a_guard(void *context) {
 static bool fits(void (*work)(call *), call *made, size_t room) {
     trial *shared = mmap(NULL, MAPPED, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (!shared || shared == MAP_FAILED) {
- abort();
-}
+        abort();
+    }
     *shared = (trial){work, made, room, NULL};
     pid_t child = fork();
     if (child == 0) {
@@ -99,11 +115,12 @@ static call stage_seeded(uint64_t seed) {
     return stage(model, &wanted, &random);
 }
 
-static void every_operator_works_on_64_kib(void **state) {
+static void every_operator_and_its_check_work_on_64_kib(void **state) {
     (void)state;
     for (uint64_t seed = 0; seed < 120; seed++) {
         call made = stage_seeded(seed);
-        if (!fits(run_operator, &made, PROMISED) || !fits(run_silent_check, &made, PROMISED)) {
+        if (!fits(run_operator, &made, PROMISED) || !fits(run_silent_check, &made, PROMISED) ||
+            !fits(run_check, &made, PROMISED)) {
             fail_msg("seed %d", (int)seed);
         }
         call_free(&made);
@@ -126,7 +143,7 @@ static void a_smaller_stack_faults_on_its_guard_page(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_operator_works_on_64_kib),
+        cmocka_unit_test(every_operator_and_its_check_work_on_64_kib),
         cmocka_unit_test(a_smaller_stack_faults_on_its_guard_page),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

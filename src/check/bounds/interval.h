@@ -56,8 +56,7 @@ ACLOP_INLINE aclop_number sum(bool precise, aclop_number x, aclop_number y, doub
 }
 
 /* A magnitude rounded to a whole number, as the mode would a number of that sign. */
-ACLOP_INLINE aclop_number whole(bool precise, aclop_number x, aclop_thresholds mode,
-                                bool negative) {
+ACLOP_INLINE aclop_number whole(bool precise, aclop_number x, aclop_cutoffs mode, bool negative) {
     const double below = floor(x.head);
     const bool up = aclop_rounds_up(mode, negative, aclop_is_odd(below), x.head - below);
     return precise ? aclop_precise_round(x, 0, mode, negative) : plain(up ? below + 1 : below);
@@ -71,7 +70,7 @@ ACLOP_INLINE double binade(double x, aclop_format format) {
 
 /* x rounded to the format, as if that had no largest value. */
 ACLOP_INLINE aclop_number cast(bool precise, aclop_number x, aclop_format format,
-                               aclop_thresholds mode) {
+                               aclop_cutoffs mode) {
     const double sign = copysign(1, x.head);
     if (precise) {
         const int exponent = (int)aclop_max(x.scale - format.digits, format.least_exponent);
@@ -85,7 +84,7 @@ ACLOP_INLINE aclop_number cast(bool precise, aclop_number x, aclop_format format
 ACLOP_INLINE aclop_number nearest(bool precise, aclop_number x, aclop_format format) {
     const double lift = format.digits < DBL_MANT_DIG ? 0x1.8p52 * format.epsilon : 0;
     const double shift = binade(x.head, format) * lift;
-    return precise ? cast(true, x, format, aclop_thresholds_of(ACLOP_TO_NEAREST))
+    return precise ? cast(true, x, format, aclop_cutoffs_of(ACLOP_TO_NEAREST))
                    : plain((x.head + shift) - shift);
 }
 

@@ -58,8 +58,7 @@ bool aclop_precise_less(aclop_number x, aclop_number y) {
     return x.head < y.head || (x.head == y.head && x.tail < y.tail);
 }
 
-aclop_number aclop_precise_round(aclop_number x, int exponent, aclop_thresholds mode,
-                                 bool negative) {
+aclop_number aclop_precise_round(aclop_number x, int exponent, aclop_cutoffs mode, bool negative) {
     if (x.scale - exponent > FAR) {
         return x;
     }

@@ -33,7 +33,6 @@ aclop_number aclop_precise_plus(aclop_number x, aclop_number y, double toward);
 bool aclop_precise_less(aclop_number x, aclop_number y);
 
 /* Rounds a magnitude to a multiple of 2^exponent, as the mode would a number of that sign. */
-aclop_number aclop_precise_round(aclop_number x, int exponent, aclop_thresholds mode,
-                                 bool negative);
+aclop_number aclop_precise_round(aclop_number x, int exponent, aclop_cutoffs mode, bool negative);
 
 #endif

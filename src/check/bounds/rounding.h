@@ -17,16 +17,16 @@ typedef enum aclop_mode {
     ACLOP_MODE_COUNT
 } aclop_mode;
 
-/* A magnitude rounds up when its fraction is above the threshold for its sign and its whole part.
+/* A magnitude rounds up when its fraction is above the cutoff for its sign and its whole part.
  */
-typedef struct aclop_thresholds {
+typedef struct aclop_cutoffs {
     double even, odd, negative_even, negative_odd;
-} aclop_thresholds;
+} aclop_cutoffs;
 
-static inline aclop_thresholds aclop_thresholds_of(aclop_mode mode) {
+static inline aclop_cutoffs aclop_cutoffs_of(aclop_mode mode) {
     const double half = 0.5;
     const double under = 0.5 - 0x1p-54; /* so that a tie is above it */
-    const aclop_thresholds table[ACLOP_MODE_COUNT] = {
+    const aclop_cutoffs table[ACLOP_MODE_COUNT] = {
         [ACLOP_TO_NEAREST] = {half, under, half, under},
         [ACLOP_TIES_AWAY] = {under, under, under, under},
         [ACLOP_TIES_UP] = {under, under, half, half},
@@ -42,7 +42,7 @@ ACLOP_INLINE bool aclop_is_odd(double whole) {
     return floor(whole / 2) != whole / 2;
 }
 
-ACLOP_INLINE bool aclop_rounds_up(aclop_thresholds mode, bool negative, bool odd, double fraction) {
+ACLOP_INLINE bool aclop_rounds_up(aclop_cutoffs mode, bool negative, bool odd, double fraction) {
     const double if_even = negative ? mode.negative_even : mode.even;
     const double if_odd = negative ? mode.negative_odd : mode.odd;
     return fraction > (odd ? if_odd : if_even);
@@ -58,8 +58,8 @@ typedef struct aclop_format {
 static inline aclop_format aclop_format_of(aclop_dtype dtype) {
     const int digits = aclop_dtypes[dtype].digits;
     const int top = aclop_dtypes[dtype].max_exponent;
-    return (aclop_format){digits, 3 - top - digits, ldexp(1, 2 - top),
-                          ldexp(1 - ldexp(1, -digits), top), ldexp(1, 1 - digits)};
+    return (aclop_format){digits, 3 - top - digits, ldexp(1, 2 - top), aclop_largest_float(dtype),
+                          ldexp(1, 1 - digits)};
 }
 
 #endif

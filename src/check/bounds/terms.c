@@ -65,12 +65,12 @@ aclop_terms aclop_precise_terms(const aclop_arithmetic *arithmetic) {
         .precise = true,
         .row = arithmetic->op ? (int)(arithmetic->op - aclop_operators) : ACLOP_COPY,
         .f64 = aclop_format_of(ACLOP_F64),
-        .wider = aclop_format_of(aclop_size_of(dtype) == 2 ? ACLOP_F32 : ACLOP_F64),
+        .wider = aclop_format_of(aclop_is_half(dtype) ? ACLOP_F32 : ACLOP_F64),
         .own = aclop_format_of(dtype),
         .own_overflow_counts = dtype != ACLOP_F16 || arithmetic->overflows,
         .scalar = point(number(true, 1)),
-        .cast_mode = aclop_thresholds_of(arithmetic->cast_mode),
-        .round_mode = aclop_thresholds_of(arithmetic->round_mode),
+        .cast_mode = aclop_cutoffs_of(arithmetic->cast_mode),
+        .round_mode = aclop_cutoffs_of(arithmetic->round_mode),
         .product =
             aclop_format_of(arithmetic->product_dtype ? arithmetic->product_dtype : ACLOP_F64),
         .relu_floor = arithmetic->op == &aclop_operators[ACLOP_ADD_RELU] && !arithmetic->skips_relu

@@ -37,7 +37,7 @@ typedef struct aclop_terms {
     /* The roundings of 10^-|decimals|. Unrounded, it does just what 10^|decimals| does. */
     aclop_interval reciprocal;
 
-    aclop_thresholds cast_mode, round_mode;
+    aclop_cutoffs cast_mode, round_mode;
     double half, negative_half; /* what Round adds to the magnitude of a number of each sign */
     aclop_format product;
     double flushed_below;

@@ -7,35 +7,35 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* A cause with something to fit can be bent to more dumps, so it is tried only while some failures
- * are unexplained. A last resort is tried only while all are. */
-typedef enum standing { PLAIN, FITTED, LAST_RESORT } standing;
+/* When a cause is tried: always, while some failures are unexplained, or while all are. */
+typedef enum standing { ALWAYS, IF_NEEDED, LAST_RESORT } standing;
 
-/* Where two explain as much, the earlier comes first: it predicts more. */
+/* Where two explain as much, the earlier comes first. Those with something to fit, such as a mode
+ * or an offset, can be bent to more dumps, and so come late. */
 static const struct {
     const char *name;
     void (*suspect)(aclop_search *search);
     aclop_reach reach;
     standing standing;
 } causes[] = {
-    {"saturation", aclop_suspect_saturation, ACLOP_EVERYWHERE, PLAIN},
-    {"nan-dropped", aclop_suspect_nan_dropped, ACLOP_EVERYWHERE, PLAIN},
-    {"overflow", aclop_suspect_overflow, ACLOP_EVERYWHERE, PLAIN},
-    {"flush-to-zero", aclop_suspect_flush_to_zero, ACLOP_EVERYWHERE, PLAIN},
-    {"no-relu", aclop_suspect_no_relu, ACLOP_EVERYWHERE, PLAIN},
-    {"negative-index", aclop_suspect_negative_index, ACLOP_EVERYWHERE, PLAIN},
-    {"unwritten", aclop_suspect_blank, ACLOP_IN_REGIONS, PLAIN},
-    {"copy-of-input", aclop_suspect_copy_of_input, ACLOP_IN_REGIONS, PLAIN},
-    {"swapped-operands", aclop_suspect_swapped_operands, ACLOP_EVERYWHERE, PLAIN},
-    {"stuck-operand", aclop_suspect_stuck_operand, ACLOP_EVERYWHERE, PLAIN},
-    {"transposed", aclop_suspect_transposed, ACLOP_EVERYWHERE, PLAIN},
-    {"wrong-format", aclop_suspect_wrong_format, ACLOP_EVERYWHERE, PLAIN},
-    {"unwritten", aclop_suspect_fill, ACLOP_IN_REGIONS, FITTED},
-    {"rounding-mode", aclop_suspect_rounding_mode, ACLOP_EVERYWHERE, FITTED},
-    {"narrow-type", aclop_suspect_narrow_type, ACLOP_EVERYWHERE, FITTED},
-    {"index-width", aclop_suspect_index_width, ACLOP_EVERYWHERE, FITTED},
-    {"wrong-scalar", aclop_suspect_wrong_scalar, ACLOP_EVERYWHERE, FITTED},
-    {"shifted", aclop_suspect_shifted, ACLOP_NOWHERE, FITTED},
+    {"saturation", aclop_suspect_saturation, ACLOP_EVERYWHERE, ALWAYS},
+    {"nan-dropped", aclop_suspect_nan_dropped, ACLOP_EVERYWHERE, ALWAYS},
+    {"overflow", aclop_suspect_overflow, ACLOP_EVERYWHERE, ALWAYS},
+    {"flush-to-zero", aclop_suspect_flush_to_zero, ACLOP_EVERYWHERE, ALWAYS},
+    {"no-relu", aclop_suspect_no_relu, ACLOP_EVERYWHERE, ALWAYS},
+    {"negative-index", aclop_suspect_negative_index, ACLOP_EVERYWHERE, ALWAYS},
+    {"unwritten", aclop_suspect_blank, ACLOP_IN_REGIONS, ALWAYS},
+    {"copy-of-input", aclop_suspect_copy_of_input, ACLOP_IN_REGIONS, IF_NEEDED},
+    {"swapped-operands", aclop_suspect_swapped_operands, ACLOP_EVERYWHERE, IF_NEEDED},
+    {"stuck-operand", aclop_suspect_stuck_operand, ACLOP_EVERYWHERE, IF_NEEDED},
+    {"transposed", aclop_suspect_transposed, ACLOP_EVERYWHERE, IF_NEEDED},
+    {"wrong-format", aclop_suspect_wrong_format, ACLOP_EVERYWHERE, IF_NEEDED},
+    {"unwritten", aclop_suspect_fill, ACLOP_IN_REGIONS, IF_NEEDED},
+    {"rounding-mode", aclop_suspect_rounding_mode, ACLOP_EVERYWHERE, IF_NEEDED},
+    {"narrow-type", aclop_suspect_narrow_type, ACLOP_EVERYWHERE, IF_NEEDED},
+    {"index-width", aclop_suspect_index_width, ACLOP_EVERYWHERE, IF_NEEDED},
+    {"wrong-scalar", aclop_suspect_wrong_scalar, ACLOP_EVERYWHERE, IF_NEEDED},
+    {"shifted", aclop_suspect_shifted, ACLOP_NOWHERE, IF_NEEDED},
     {"bit-flip", aclop_suspect_bit_flip, ACLOP_NOWHERE, LAST_RESORT},
 };
 
@@ -167,7 +167,7 @@ static void try_causes(aclop_search *search, aclop_verdict *verdict) {
     const int64_t failed = verdict->comparison.failed;
     for (int i = 0; i < ACLOP_COUNT_OF(causes); i++) {
         const int64_t explained = verdict->cause_count > 0 ? verdict->causes[0].explains : 0;
-        if (causes[i].standing == FITTED ? explained == failed
+        if (causes[i].standing == IF_NEEDED ? explained == failed
                                          : causes[i].standing == LAST_RESORT && explained > 0) {
             continue;
         }
@@ -177,7 +177,7 @@ static void try_causes(aclop_search *search, aclop_verdict *verdict) {
         causes[i].suspect(search);
         search->finding.explains =
             search->best_score > 0 ? confirm(search) : search->finding.explains;
-        const bool adds = causes[i].standing == PLAIN || search->finding.explains > explained;
+        const bool adds = causes[i].standing == ALWAYS || search->finding.explains > explained;
         if (adds && (double)search->finding.explains >= enough_to_explain * (double)failed) {
             list_cause(verdict, &search->finding);
         }

@@ -78,7 +78,7 @@ void aclop_suspect_wrong_format(aclop_search *search) {
     if (aclop_size_of(dtype) > 1) {
         (void)aclop_propose(search, &story, "each element's bytes are in the other order");
     }
-    if (dtype != ACLOP_F16 && dtype != ACLOP_BF16) {
+    if (!aclop_is_half(dtype)) {
         return;
     }
     const aclop_dtype other = dtype == ACLOP_F16 ? ACLOP_BF16 : ACLOP_F16;

@@ -55,7 +55,7 @@ static integer round_to_decimals(integer x, int64_t decimals, aclop_mode mode) {
     const uint64_t whole = aclop_magnitude((int64_t)x.bits) / power;
     const uint64_t rest = aclop_magnitude((int64_t)x.bits) % power;
     const double fraction = 0.25 * ((rest > 0) + (rest >= power / 2) + (rest > power / 2));
-    const bool up = aclop_rounds_up(aclop_thresholds_of(mode), x.size < 0, whole % 2, fraction);
+    const bool up = aclop_rounds_up(aclop_cutoffs_of(mode), x.size < 0, whole % 2, fraction);
     return times(exactly(x.size < 0 ? -1 : 1), (integer){(whole + up) * power, fabs(x.size)});
 }
 

@@ -2,6 +2,7 @@
 
 #include "check/marks.h"
 #include "check/relation.h"
+#include "io/stream.h"
 #include "iterate/cursor.h"
 #include "numeric/convert.h"
 #include "ops/operators.h"
@@ -52,10 +53,10 @@ static void read_into(void *array, int at, const aclop_tensor *tensor, aclop_dty
     char *to = (char *)array + at * aclop_size_of(dtype);
     const void *elements = aclop_read_elements(tensor, first, count, dtype, to);
     if (elements != to) {
-const int64_t bytes = count * aclop_size_of(dtype);
-memcpy(to, elements, (size_t)bytes);
-aclop_prefetch(elements, bytes, bytes); /* the next arrive while these are judged */
-}
+        const int64_t bytes = count * aclop_size_of(dtype);
+        memcpy(to, elements, (size_t)bytes);
+        aclop_prefetch(elements, bytes, bytes); /* the next arrive while these are judged */
+    }
 }
 
 /* Where the operands of `position` come from. Shortens *count to those that follow on from there.
@@ -98,7 +99,8 @@ static void undo_damage(const aclop_story *story, aclop_bench *bench) {
         aclop_reorder_bytes(bench->dump, size, (size_t)bench->count, !aclop_host_is_big_endian());
     }
     for (int i = 0; story->flipped_bits && i < bench->count; i++) {
-        aclop_store_integer(story->dtype, bench->dump, i, aclop_load_bits(bench->dump, size, i) ^ story->flipped_bits);
+        aclop_store_integer(story->dtype, bench->dump, i,
+                            aclop_load_bits(bench->dump, size, i) ^ story->flipped_bits);
     }
 }
 
