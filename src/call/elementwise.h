@@ -26,7 +26,7 @@ typedef struct aclop_elementwise {
 
 /* Chooses for an operator whose scalar is a factor: `floats` holds its kernels by recipe, and then
  * by dtype, and `integers` by dtype alone. */
-aclop_status aclop_choose_by_method(const aclop_arguments *call, aclop_method method,
+aclop_status aclop_choose_by_method(const aclop_arguments *call, const aclop_method *method,
                                     const aclop_kernel *const *floats, const aclop_kernel *integers,
                                     aclop_job *job);
 

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/integers.h"
 
-static const aclop_profile recipes[] = {
+const aclop_profile aclop_recipes[] = {
     [ACLOP_REFERENCE] = {.name = "reference"},
     [ACLOP_STEPWISE] = {.name = "stepwise",
                         .addcmul = {.formula = ACLOP_STEPWISE},
@@ -23,7 +23,7 @@ static const aclop_profile recipes[] = {
                      .negative_index = "the torch recipe takes no negative index"},
 };
 
-static const aclop_profile devices[] = {
+const aclop_profile aclop_devices[] = {
     [ACLOP_NO_DEVICE] = {.name = "none"},
     [ACLOP_ASCEND_910] =
         {
@@ -60,8 +60,8 @@ static const aclop_profile devices[] = {
         },
 };
 
-_Static_assert(ACLOP_COUNT_OF(recipes) == ACLOP_RECIPE_COUNT, "each recipe has a row");
-_Static_assert(ACLOP_COUNT_OF(devices) == ACLOP_DEVICE_COUNT, "each device has a row");
+_Static_assert(ACLOP_COUNT_OF(aclop_recipes) == ACLOP_RECIPE_COUNT, "each recipe has a row");
+_Static_assert(ACLOP_COUNT_OF(aclop_devices) == ACLOP_DEVICE_COUNT, "each device has a row");
 
 static const struct {
     const char *name;
@@ -73,18 +73,18 @@ static const struct {
                    {"950", ACLOP_ASCEND_950}};
 
 const char *aclop_numerics_name(aclop_numerics numerics) {
-    return (unsigned)numerics < ACLOP_RECIPE_COUNT ? recipes[numerics].name : "unknown";
+    return (unsigned)numerics < ACLOP_RECIPE_COUNT ? aclop_recipes[numerics].name : "unknown";
 }
 
 const char *aclop_device_name(aclop_device device) {
-    return (unsigned)device < ACLOP_DEVICE_COUNT ? devices[device].name : "unknown";
+    return (unsigned)device < ACLOP_DEVICE_COUNT ? aclop_devices[device].name : "unknown";
 }
 
 static aclop_status find_device(const char *name, aclop_device *device) {
     ACLOP_TRY(aclop_require(name, "name"));
     ACLOP_TRY(aclop_require(device, "device"));
     for (int row = 0; row < ACLOP_DEVICE_COUNT; row++) {
-        if (aclop_same_word(name, devices[row].name)) {
+        if (aclop_same_word(name, aclop_devices[row].name)) {
             *device = (aclop_device)row;
             return ACLOP_OK;
         }
@@ -103,15 +103,6 @@ static aclop_status find_device(const char *name, aclop_device *device) {
 
 aclop_status aclop_device_from_name(const char *name, aclop_device *device) {
     return aclop_finish(__func__, find_device(name, device));
-}
-
-const aclop_profile *aclop_profile_of(const aclop_options *options) {
-    return options->device == ACLOP_NO_DEVICE ? &recipes[options->numerics]
-                                              : &devices[options->device];
-}
-
-bool aclop_saturates(const aclop_options *options) {
-    return options->saturate || aclop_profile_of(options)->saturation == ACLOP_SATURATES_ALWAYS;
 }
 
 aclop_status aclop_check_on_device(const aclop_profile *profile, const aclop_tensor *operand,

@@ -32,11 +32,18 @@ typedef struct aclop_profile {
     const char *negative_index;
 } aclop_profile;
 
+extern const aclop_profile aclop_recipes[], aclop_devices[];
+
 /* The row of the device, or else of the recipe. The options have passed aclop_check_options. */
-const aclop_profile *aclop_profile_of(const aclop_options *options);
+static inline const aclop_profile *aclop_profile_of(const aclop_options *options) {
+    return options->device == ACLOP_NO_DEVICE ? &aclop_recipes[options->numerics]
+                                              : &aclop_devices[options->device];
+}
 
 /* Whether such options saturate f16 and bf16, by request or because the device always does. */
-bool aclop_saturates(const aclop_options *options);
+static inline bool aclop_saturates(const aclop_options *options) {
+    return options->saturate || aclop_profile_of(options)->saturation == ACLOP_SATURATES_ALWAYS;
+}
 
 /* ACLOP_ERR_TYPE if a checked operand has a dtype that the device lacks altogether. */
 aclop_status aclop_check_on_device(const aclop_profile *profile, const aclop_tensor *operand,

@@ -30,64 +30,73 @@ typedef struct aclop_loop {
     aclop_formula_integer *integer;
 } aclop_loop;
 
-/* Eight-byte elements go half a block at a time. A whole one spans so many cache lines that its
- * loads, in the compiler's order, no longer look like a sequence to the CPU's prefetcher. */
-enum { ACLOP_WIDE_BLOCK = ACLOP_BLOCK / 2 };
-
-ACLOP_INLINE int aclop_block_length(aclop_dtype dtype) {
-    return aclop_size_of(dtype) == 8 ? ACLOP_WIDE_BLOCK : ACLOP_BLOCK;
+/* How many elements go at a time. A whole block of 8-byte ones spans so many cache lines that its
+ * loads, in the compiler's order, no longer look like a sequence to the CPU's prefetcher. The
+ * baseline's registers do not hold a whole one of 4 bytes, or of f16 converted in software. NEON
+ * cannot multiply i64, which therefore goes a line at a time, in the general registers. */
+ACLOP_INLINE int aclop_block_length(aclop_loop loop) {
+    switch (aclop_size_of(loop.dtype)) {
+    case 1: return ACLOP_BLOCK;
+    case 2: return aclop_converts_f16(loop.isa) ? ACLOP_BLOCK : ACLOP_BLOCK / 2;
+    case 4: return loop.isa != ACLOP_ISA_BASELINE ? ACLOP_BLOCK : ACLOP_BLOCK / 2;
+    default: return loop.dtype == ACLOP_I64 && ACLOP_NEON ? ACLOP_LINE / 8 : ACLOP_BLOCK / 2;
+    }
 }
 
 /* bf16 is split into even and odd elements, which takes no shuffles; narrowing rejoins them. */
 ACLOP_INLINE void aclop_widen_block(aclop_loop loop, float *wide, const char *halves) {
+    const int length = aclop_block_length(loop);
     if (loop.dtype == ACLOP_F16) {
-        for (int64_t i = 0; i < ACLOP_BLOCK; i += ACLOP_F16_GROUP) {
+        for (int64_t i = 0; i < length; i += ACLOP_F16_GROUP) {
             aclop_widen_f16_group(loop.isa, wide + i, halves + 2 * i);
         }
         return;
     }
     ACLOP_VECTORISE
-    for (int i = 0; i < ACLOP_BLOCK / 2; i++) {
+    for (int i = 0; i < length / 2; i++) {
         const uint32_t pair = aclop_load_u32(halves, i);
         wide[i] = aclop_f32_of_bits(pair << 16);
-        wide[ACLOP_BLOCK / 2 + i] = aclop_f32_of_bits(pair & 0xFFFF0000);
+        wide[length / 2 + i] = aclop_f32_of_bits(pair & 0xFFFF0000);
     }
 }
 
 ACLOP_INLINE void aclop_narrow_block(aclop_loop loop, char *halves, const float *wide) {
+    const int length = aclop_block_length(loop);
     if (loop.dtype == ACLOP_F16) {
-        for (int64_t i = 0; i < ACLOP_BLOCK; i += ACLOP_F16_GROUP) {
+        for (int64_t i = 0; i < length; i += ACLOP_F16_GROUP) {
             aclop_narrow_f16_group(loop.isa, halves + 2 * i, wide + i);
         }
         return;
     }
     ACLOP_VECTORISE
-    for (int i = 0; i < ACLOP_BLOCK / 2; i++) {
+    for (int i = 0; i < length / 2; i++) {
         const uint32_t low = aclop_round_bits_to_bf16(wide[i]);
-        const uint32_t high = aclop_round_bits_to_bf16(wide[ACLOP_BLOCK / 2 + i]);
+        const uint32_t high = aclop_round_bits_to_bf16(wide[length / 2 + i]);
         aclop_store_u32(halves, i, (low >> 16) | (high & 0xFFFF0000));
     }
 }
 
 /* Rounds one step of a stepwise formula. */
 ACLOP_INLINE void aclop_round_block(aclop_loop loop, float *wide, bool saturate) {
+    const int length = aclop_block_length(loop);
     if (saturate) {
-        for (int i = 0; i < ACLOP_BLOCK; i++) {
+        for (int i = 0; i < length; i++) {
             wide[i] = aclop_saturate_f32(wide[i], (float)aclop_largest_float(loop.dtype));
         }
     }
-    for (int i = 0; loop.dtype == ACLOP_F16 && i < ACLOP_BLOCK; i += ACLOP_F16_GROUP) {
+    for (int i = 0; loop.dtype == ACLOP_F16 && i < length; i += ACLOP_F16_GROUP) {
         aclop_round_f16_group(loop.isa, wide + i);
     }
-    for (int i = 0; loop.dtype == ACLOP_BF16 && i < ACLOP_BLOCK; i++) {
+    for (int i = 0; loop.dtype == ACLOP_BF16 && i < length; i++) {
         wide[i] = aclop_round_to_f32(ACLOP_BF16, wide[i]);
     }
 }
 
 /* NaNs are replaced in a loop of their own. In the formula's, GCC tangles the two sets of tests. */
 ACLOP_INLINE void aclop_replace_nans(aclop_loop loop, void *floats) {
-    if (!aclop_try_to_replace_nans(loop.isa, floats, ACLOP_BLOCK)) {
-        for (int i = 0; i < ACLOP_BLOCK; i++) {
+    const int length = aclop_block_length(loop);
+    if (!aclop_try_to_replace_nans(loop.isa, floats, length)) {
+        for (int i = 0; i < length; i++) {
             aclop_store_f32(floats, i, aclop_canonical_f32(aclop_load_f32(floats, i)));
         }
     }
@@ -95,14 +104,15 @@ ACLOP_INLINE void aclop_replace_nans(aclop_loop loop, void *floats) {
 
 /* Narrows a block of results, with its NaNs made canonical, or else saturated. */
 ACLOP_INLINE void aclop_finish_halves(aclop_loop loop, char *out, float *wide, bool saturate) {
+    const int length = aclop_block_length(loop);
     bool has_nan = false;
-    if (!aclop_try_to_find_nan(loop.isa, wide, ACLOP_BLOCK, &has_nan)) {
+    if (!aclop_try_to_find_nan(loop.isa, wide, length, &has_nan)) {
         aclop_replace_nans(loop, wide);
     }
     aclop_narrow_block(loop, out, wide);
     if (has_nan || saturate) {
         ACLOP_VECTORISE
-        for (int i = 0; i < ACLOP_BLOCK; i++) {
+        for (int i = 0; i < length; i++) {
             aclop_store_u16(out, i,
                             aclop_settle_half(loop.dtype, aclop_load_u16(out, i), saturate));
         }
@@ -111,7 +121,7 @@ ACLOP_INLINE void aclop_finish_halves(aclop_loop loop, char *out, float *wide, b
 
 ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, char *out, const char *s, const char *a,
                                   const char *b, float v) {
-    for (int i = 0; i < ACLOP_BLOCK; i++) {
+    for (int i = 0; i < aclop_block_length(loop); i++) {
         aclop_store_f32(out, i,
                         loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i),
                                  v, 0, loop.dtype, loop.isa));
@@ -121,12 +131,13 @@ ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, char *out, const char *s, con
 
 ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, char *out, const char *s, const char *a,
                                   const char *b, double v) {
-    for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
+    const int length = aclop_block_length(loop);
+    for (int i = 0; i < length; i++) {
         aclop_store_f64(out, i,
                         loop.f64(aclop_load_f64(s, i), aclop_load_f64(a, i), aclop_load_f64(b, i),
                                  v, 0, loop.dtype, loop.isa));
     }
-    for (int i = 0; i < ACLOP_WIDE_BLOCK; i++) {
+    for (int i = 0; i < length; i++) {
         aclop_store_f64(out, i, aclop_canonical_f64(aclop_load_f64(out, i)));
     }
 }
@@ -134,7 +145,7 @@ ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, char *out, const char *s, con
 ACLOP_INLINE void aclop_apply_integer(aclop_loop loop, char *out, const char *s, const char *a,
                                       const char *b, uint64_t v) {
     const aclop_dtype dtype = loop.dtype;
-    for (int i = 0; i < aclop_block_length(dtype); i++) {
+    for (int i = 0; i < aclop_block_length(loop); i++) {
         const uint64_t result = loop.integer(
             (uint64_t)aclop_load_integer(dtype, s, i), (uint64_t)aclop_load_integer(dtype, a, i),
             (uint64_t)aclop_load_integer(dtype, b, i), v, 0, dtype, loop.isa);
@@ -147,7 +158,7 @@ ACLOP_INLINE void aclop_apply_step(aclop_loop loop, aclop_formula_f32 *step, flo
     const float *s = inputs[0];
     const float *a = loop.arity > 1 ? inputs[1] : s;
     const float *b = loop.arity > 2 ? inputs[2] : s;
-    for (int i = 0; i < ACLOP_BLOCK; i++) {
+    for (int i = 0; i < aclop_block_length(loop); i++) {
         out[i] = step(s[i], a[i], b[i], v, t[i], loop.dtype, loop.isa);
     }
 }
@@ -196,7 +207,7 @@ ACLOP_INLINE void aclop_apply(aclop_loop loop, char *out, const char *s, const c
 /* The run comes by value, so that the compiler knows that no store changes it. */
 ACLOP_INLINE void aclop_run_blocks(aclop_loop loop, aclop_run run) {
     const int64_t size = aclop_size_of(loop.dtype);
-    const int64_t block_bytes = aclop_block_length(loop.dtype) * size;
+    const int64_t block_bytes = aclop_block_length(loop) * size;
     const int64_t moves[] = {run.still[0] - 1, run.still[1] - 1, run.still[2] - 1}; /* masks */
     const char **in = run.inputs;
     bool stream = run.stream && (uintptr_t)run.out % ACLOP_LINE == 0;

@@ -63,6 +63,17 @@ ACLOP_INLINE uint16_t aclop_settle_half(aclop_dtype dtype, uint16_t bits, bool s
     return magnitude > infinity ? nan : (uint16_t)(bits - (magnitude == too_large));
 }
 
+/* On AArch64 GCC makes seven instructions of the plain test, so there the bits are tested. */
+ACLOP_INLINE float aclop_relu_f32(float x) {
+    const bool is_negative = aclop_f32_bits(x) - aclop_f32_bits(-0.0F) <= aclop_f32_bits(INFINITY);
+    return (ACLOP_NEON ? is_negative : x <= 0) ? 0 : x;
+}
+
+ACLOP_INLINE double aclop_relu_f64(double x) {
+    const bool is_negative = aclop_f64_bits(x) - aclop_f64_bits(-0.0) <= aclop_f64_bits(INFINITY);
+    return (ACLOP_NEON ? is_negative : x <= 0) ? 0 : x;
+}
+
 /* x wrapped into an integer dtype's range. */
 ACLOP_INLINE int64_t aclop_wrap_to(aclop_dtype dtype, uint64_t x) {
     switch (dtype) {
@@ -72,6 +83,18 @@ ACLOP_INLINE int64_t aclop_wrap_to(aclop_dtype dtype, uint64_t x) {
     case ACLOP_I32: return (int32_t)x;
     default: return (int64_t)x;
     }
+}
+
+/* Whole numbers below 2^51 in magnitude, to and from two's complement. Added to this, such a number
+ * lands in the low bits, which unlike a cast vectorises on every CPU. */
+#define ACLOP_INTEGER_SHIFT 0x1.8p52
+
+ACLOP_INLINE double aclop_f64_of_integer(uint64_t x) {
+    return aclop_f64_of_bits(x + aclop_f64_bits(ACLOP_INTEGER_SHIFT)) - ACLOP_INTEGER_SHIFT;
+}
+
+ACLOP_INLINE uint64_t aclop_integer_of_f64(double x) {
+    return aclop_f64_bits(x + ACLOP_INTEGER_SHIFT) - aclop_f64_bits(ACLOP_INTEGER_SHIFT);
 }
 
 /* Without the instruction, fmaf is a slow library call that some C libraries get wrong. The

@@ -13,7 +13,7 @@ ACLOP_BY_RECIPE(recipes, reference, stepwise, fused, torch);
 ACLOP_INTEGER_KERNELS(wrapping, 3, s + a * b * v);
 
 static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
-    return aclop_choose_by_method(call, call->profile->addcmul, recipes, wrapping, job);
+    return aclop_choose_by_method(call, &call->profile->addcmul, recipes, wrapping, job);
 }
 
 static const aclop_elementwise addcmul = {&aclop_operators[ACLOP_ADDCMUL], choose};

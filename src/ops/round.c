@@ -72,12 +72,23 @@ static inline uint64_t nearest_multiple(uint64_t magnitude, uint64_t v) {
     return (quotient + (magnitude % v + (quotient & 1) > v / 2)) * v;
 }
 
+/* Up to this magnitude the plain formula in float64 gives the same, and vectorises: a quotient that
+ * is not a tie is further from one than the division's error. */
+#define EXACT_IN_F64 (UINT64_C(1) << 50)
+
+ACLOP_INLINE uint64_t through_f64(aclop_isa_level isa, uint64_t s, double v) {
+    return aclop_integer_of_f64(aclop_rint_f64(isa, aclop_f64_of_integer(s) / v) * v);
+}
+
 /* Integers: exactly the nearest multiple. The second factor is the sign of s. */
 ACLOP_INTEGER_FORMULA(to_multiple, 1,
                       nearest_multiple(aclop_magnitude((int64_t)s), v) *
                           ((s >> 63) * UINT64_MAX | 1))
+ACLOP_INTEGER_FORMULA(small_to_multiple, 1, through_f64(isa, s, (double)v))
 ACLOP_INTEGER_FORMULA(scaled, 1, (s * v))
 ACLOP_KERNEL(to_multiple_i64, ACLOP_I64, 1, .integer = to_multiple);
+ACLOP_KERNEL(small_to_multiple_i32, ACLOP_I32, 1, .integer = small_to_multiple);
+ACLOP_KERNEL(small_to_multiple_i64, ACLOP_I64, 1, .integer = small_to_multiple);
 ACLOP_KERNEL(scaled_i32, ACLOP_I32, 1, .integer = scaled);
 ACLOP_KERNEL(scaled_i64, ACLOP_I64, 1, .integer = scaled);
 
@@ -101,16 +112,14 @@ static aclop_status choose_for_integers(const aclop_tensor *self, int64_t decima
         job->constant.integer = decimals >= 0;
         return ACLOP_OK;
     }
-    const double power = aclop_power_of_ten(aclop_magnitude(decimals)); /* exact */
-    const uint64_t fits = largest_that_fits(self->dtype, (uint64_t)power);
-    /* Up to 2^50 the float64 formula is exact, and vectorises: a quotient that is not a tie is
-     * further from one than the division's error. */
-    const uint64_t exact = UINT64_C(1) << 50;
+    const uint64_t power = (uint64_t)aclop_power_of_ten(aclop_magnitude(decimals)); /* exact */
+    const uint64_t fits = largest_that_fits(self->dtype, power);
+    job->constant.integer = power;
     aclop_outlier outlier;
-    if (!find_larger(self, fits < exact ? fits : exact, &outlier)) {
-        *job = float_job(plain_down_f64, ACLOP_F64, decimals);
+    if (!find_larger(self, fits < EXACT_IN_F64 ? fits : EXACT_IN_F64, &outlier)) {
+        job->kernel = job->dtype == ACLOP_I32 ? small_to_multiple_i32 : small_to_multiple_i64;
     } else if (!find_larger(self, fits, &outlier)) {
-        *job = (aclop_job){to_multiple_i64, ACLOP_I64, {.integer = (uint64_t)power}};
+        job->kernel = to_multiple_i64; /* no i32 that fits is so large */
     } else {
         return ACLOP_FAIL(ACLOP_ERR_VALUE,
                           "self holds %" PRId64

@@ -6,25 +6,14 @@
 #include "platform/half.h"
 #include "platform/isa.h"
 
+#include <stdbool.h>
+
 enum { ACLOP_F16_GROUP = 32 };
 
-ACLOP_INLINE void aclop_widen_f16_iso(float *wide, const void *halves) {
-    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
-        wide[i] = aclop_widen_f16(aclop_load_u16(halves, i));
-    }
-}
-
-ACLOP_INLINE void aclop_narrow_f16_iso(void *halves, const float *wide) {
-    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
-        aclop_store_u16(halves, i, aclop_narrow_f16(wide[i]));
-    }
-}
-
-ACLOP_INLINE void aclop_round_f16_iso(float *wide) {
-    for (int i = 0; i < ACLOP_F16_GROUP; i++) {
-        wide[i] = aclop_round_to_f16(wide[i]);
-    }
-}
+/* These are long, so every kernel shares one copy. */
+void aclop_widen_f16_iso(float *restrict wide, const void *restrict halves);
+void aclop_narrow_f16_iso(void *restrict halves, const float *restrict wide);
+void aclop_round_f16_iso(float *restrict wide);
 
 #if ACLOP_X86
 #include <immintrin.h>

@@ -5,7 +5,9 @@
 #include "platform/isa.h"
 #include "platform/memory.h"
 
-#if ACLOP_X86
+#if ACLOP_NEON
+#include <arm_neon.h>
+#elif ACLOP_X86
 #include <immintrin.h>
 
 ACLOP_TARGET_AVX512 static inline void aclop_store_line_avx512(void *to, const void *from,
@@ -46,7 +48,13 @@ ACLOP_INLINE void aclop_store_line(aclop_isa_level isa, void *to, const void *fr
     }
 #endif
     (void)isa, (void)stream;
-    memcpy(to, from, ACLOP_LINE);
+    for (int at = 0; at < ACLOP_LINE; at += 16) { /* a register at a time, so none is spilled */
+#if ACLOP_NEON
+        vst1q_u8((uint8_t *)to + at, vld1q_u8((const uint8_t *)from + at));
+#else
+        memcpy((char *)to + at, (const char *)from + at, 16);
+#endif
+    }
 }
 
 #endif
