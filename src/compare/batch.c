@@ -169,7 +169,8 @@ ACLOP_INLINE bool fails(const aclop_batch *batch, int64_t i, bool floats, aclop_
     const double e = aclop_load_f64(batch->inputs.expected_values, i);
     const double error = floats ? aclop_f64_of_bits(key) : (double)key;
     const bool unmatched = (ulps == UINT64_MAX) & (error > DBL_MAX);
-    const bool beyond = beyond_tolerance(error, fabs(e), limits, working) | (ulps > limits.ulps) |
+    const bool intolerable = beyond_tolerance(error, fabs(e), limits, working);
+    const bool beyond = intolerable | (ulps > limits.ulps) |
                         (aclop_load_f64(batch->keys[ACLOP_BY_RELATIVE], i) > limits.relative);
     const uint64_t signs = (aclop_f64_bits(a) ^ aclop_f64_bits(e)) & limits.sign_of_zero;
     return unmatched | ((ulps != 0) & beyond) | ((a == 0) & (signs != 0));
