@@ -54,14 +54,18 @@ FILE *aclop_binary_stdin(void) {
     return stdin;
 }
 
-/* Opening the path to find out would disturb a pipe. Renaming it to itself changes nothing, and
- * only where that is forbidden does opening have to tell. */
 bool aclop_path_exists(const char *path) {
+#ifdef HAVE_WINDOWS
+    return _access(path, 0) == 0;
+#else
+    /* Opening the path to find out would disturb a pipe. Renaming it to itself changes nothing, and
+     * only where that is forbidden does opening have to tell. */
     if (rename(path, path) == 0) {
         return true;
     }
     FILE *stream = fopen(path, "rb");
     return stream ? fclose(stream) == 0 : errno == EACCES;
+#endif
 }
 
 /* A pipe cannot seek, and a device such as /dev/null stays at 0. /dev/stdout may lead to a file,
