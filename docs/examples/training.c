@@ -82,7 +82,7 @@ static void descend(void) {
     for (int64_t i = 0; i < BATCH; i++) {
         aclop_tensor row;
         check(aclop_slice(&gradient, 0, i, i + 1, 1, &row));
-        check(aclop_addcmul_inplace(&weights, &row, &one, aclop_float(-0.5 / BATCH), NULL));
+        check(aclop_addcmul_inplace(&weights, &row, &one, aclop_float(-0.5 / (double)BATCH), NULL));
     }
 }
 

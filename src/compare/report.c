@@ -139,7 +139,8 @@ static void write_histogram(aclop_writer *out, const aclop_comparison *compariso
     for (int bucket = 0; bucket < ACLOP_ULP_BUCKETS; bucket++) {
         const int64_t count = comparison->histogram[bucket];
         if (count > 0) {
-            const int width = (int)ceil((double)count / (double)comparison->count * BAR_WIDTH);
+            const int width =
+                (int)ceil((double)count / (double)comparison->count * (double)BAR_WIDTH);
             aclop_write(out, "  %9s  %*" PRId64 "  %.*s\n", bucket_label(bucket).chars, count_width,
                         count, width, bar);
         }

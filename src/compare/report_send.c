@@ -4,6 +4,8 @@
 #include "base/error.h"
 #include "platform/float_env.h"
 
+#include <inttypes.h>
+
 static aclop_writer written(aclop_writer out, const void *subject, aclop_reporter *reporter,
                             const aclop_report *report) {
     const bool braces = report->format == ACLOP_REPORT_JSON;
@@ -37,8 +39,9 @@ aclop_status aclop_send_report(const void *subject, aclop_reporter *text, aclop_
         return ACLOP_OK;
     }
     if (first.length >= report->size) {
-        return ACLOP_FAIL(ACLOP_ERR_PARAM, "report.size is %zu, but the report needs %zu bytes",
-                          report->size, first.length + 1);
+        return ACLOP_FAIL(ACLOP_ERR_PARAM,
+                          "report.size is %" PRIu64 ", but the report needs %" PRIu64 " bytes",
+                          (uint64_t)report->size, (uint64_t)first.length + 1);
     }
     (void)written((aclop_writer){.buffer = report->buffer, .size = report->size}, subject, reporter,
                   report);
