@@ -73,6 +73,29 @@ static void peers_pass_under_every_recipe(void **state) {
     }
 }
 
+/* Orders differ most when both round against each other at every step, which takes many elements.
+ */
+static void every_order_of_f64_factors_passes(void **state) {
+    (void)state;
+    enum { MANY = 150000 };
+    const aclop_tensor x = uniform(&memory, ACLOP_F64, 3, MANY, 6);
+    const double *s = x.data;
+    double *results = (double *)scene_allocate(&memory, MANY * sizeof(double));
+    const aclop_tensor actual = aclop_vector(results, ACLOP_F64, MANY);
+    aclop_tensor rows[3];
+    for (int64_t i = 0; i < 3; i++) {
+        rows[i] = aclop_vector(s + MANY * i, ACLOP_F64, MANY);
+    }
+    for (int64_t first = 1; first <= 2; first++) {
+        for (int i = 0; i < MANY; i++) {
+            results[i] = s[i] + (s[MANY * first + i] * 42) * s[MANY * (3 - first) + i];
+        }
+        assert_true(verdict_of(aclop_addcmul_call(&rows[0], &rows[1], &rows[2], aclop_float(42)),
+                               &actual, NULL)
+                        .passed);
+    }
+}
+
 static void devices_that_reproduce_the_dump_are_named(void **state) {
     (void)state;
     const bool *devices = NULL;
@@ -259,6 +282,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_failure_is_placed_explained_and_accounted_for),
         TEST(peers_pass_under_every_recipe),
+        TEST(every_order_of_f64_factors_passes),
         TEST(devices_that_reproduce_the_dump_are_named),
         TEST(another_rule_blames_nothing_for_mere_rounding),
         TEST(a_share_may_be_forgiven),

@@ -10,8 +10,9 @@ ACLOP_INLINE void estimate(aclop_terms k, const double *restrict dump, int count
                            aclop_ranges *restrict ranges, uint8_t *restrict marks) {
     const double absent_factor = k.row == ACLOP_ADD_RELU; /* it is loaded as 0 */
     const double v = k.scalar.high.head;
-    /* The scalar's own spread, and two steps of a little over half a last place each. */
-    const double relative = (v - k.scalar.low.head) + 1.125 * k.own.epsilon * v;
+    /* The scalar's own spread, and two steps of about half a last place each, both there and here.
+     */
+    const double relative = (v - k.scalar.low.head) + 1.125 * (k.own.epsilon + DBL_EPSILON) * v;
     const double subnormal = fmax(k.own.least_normal * k.own.epsilon, 1 / ACLOP_TAME);
     const double last_cast = (k.cast_mode.even == 0.5 ? 0.51 : 1.01) * k.own.epsilon;
     for (int i = 0; i < count; i++) {

@@ -29,20 +29,20 @@ static uint64_t expected_at(const ballot *vote, int64_t position) {
     return aclop_load_bits(vote->expected, vote->size, (position + vote->count) % vote->count);
 }
 
-/* Only half need agree, since their bits may differ by rounding. They are the seeker's neighbours
- * in the sample, so that each of two tiles that have changed places can win a vote. */
+/* Only a third need agree, since their bits may differ by rounding. They are the seeker's
+ * neighbours in the sample, so that each of two tiles that have changed places can win a vote. */
 static bool wins_vote(const ballot *vote, int seeker, int64_t offset) {
     const aclop_sample *failing = &vote->search->failing;
     const int voters = (int)aclop_min(VOTERS, failing->count);
     const int first = (int)aclop_max(0, aclop_min(seeker - voters / 2, failing->count - voters));
     int against = 0;
     int blank = 0;
-    for (int i = first; i < first + voters && 2 * against <= voters - blank; i++) {
+    for (int i = first; i < first + voters && 3 * against <= 2 * (voters - blank); i++) {
         const bool agrees = expected_at(vote, failing->positions[i] + offset) == vote->held[i];
         against += !agrees;
         blank += agrees && vote->held[i] == 0;
     }
-    return 2 * against <= voters - blank;
+    return 3 * against <= 2 * (voters - blank);
 }
 
 static void propose_offset(ballot *vote, int64_t offset) {

@@ -2,6 +2,7 @@
 #include "check/causes/search.h"
 
 #include "base/writer.h"
+#include "check/marks.h"
 #include "numeric/convert.h"
 #include "numeric/text.h"
 #include "tensor/layout.h"
@@ -31,7 +32,11 @@ static void suspect_unwritten(aclop_search *search, bool blank) {
     double value = 0;
     aclop_store_integer(dump->dtype, &search->fill, 0, commonest);
     aclop_convert_elements(&value, ACLOP_F64, &search->fill, dump->dtype, 1);
-    if (blank != (value == 0 || isnan(value)) || (!blank && failed < LEAST_FILL)) {
+    /* memset leaves one byte over and over, which arithmetic hardly ever does. */
+    const bool repeats_a_byte =
+        size > 1 && commonest == (commonest & 0xFF) * ACLOP_EACH_BYTE >> (64 - 8 * size);
+    const bool by_chance = repeats_a_byte ? failed * (int64_t)size < 4 : failed < LEAST_FILL;
+    if (blank != (value == 0 || isnan(value)) || (!blank && by_chance)) {
         return;
     }
     aclop_tensor fill = *dump;
