@@ -5,6 +5,7 @@
 #include "support/testing.h"
 
 #include <fenv.h>
+#include <math.h>
 
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <xmmintrin.h>
@@ -104,8 +105,8 @@ static void silent_check_and_the_monitor_ignore_the_environment(void **state) {
         silent_call made = random_silent_call(&(random_source){.seed = seed}, 3);
         aclop_monitor_report measured;
         aclop_monitor_report given;
-        double norm =
-            float_value(ACLOP_F64, random_value(&(random_source){.seed = seed}, ACLOP_F64, true));
+        double norm = fabs(
+            float_value(ACLOP_F64, random_value(&(random_source){.seed = seed}, ACLOP_F64, true)));
         disturb(seed);
         assert_ok(restore(aclop_monitor_step(&(aclop_monitor){0}, made.tensors, &measured, NULL)));
         disturb(seed);
