@@ -5,8 +5,10 @@
 
 #include "platform/memory.h"
 
-struct aclop_thresholds aclop_thresholds = {
-    .stream_bytes = 20 << 20, .thread_bytes = 6 << 20, .pool_bytes = 160 << 10, .tuned_gather = 32};
+struct aclop_thresholds aclop_thresholds = {.stream_bytes = 20 << 20,
+                                            .thread_bytes = 10 << 20,
+                                            .pool_bytes = 160 << 10,
+                                            .tuned_gather = 32};
 
 void aclop_end_streaming(void) {
 #if ACLOP_X86

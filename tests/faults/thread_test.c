@@ -1,5 +1,6 @@
 /* Threads start when they should, and a call gives the same bits whichever of them cannot. */
 #include "faults/wrappers.h"
+#include "platform/memory.h"
 #include "support/models.h"
 #include "support/plan.h"
 #include "support/testing.h"
@@ -22,8 +23,8 @@ static void large_calls_use_the_threads_allowed_and_small_ones_none(void **state
         call made = stage(all_models[i], &wanted, &(random_source){0});
         assert_int_equal(threads_started(&made, 0) + threads_started(&made, 1), 0);
         assert_int_equal(threads_started(&made, 2), 1);
-        assert_int_equal(threads_started(&made, 4), 3);
-        assert_true(threads_started(&made, INT_MAX) >= 3);
+        assert_int_equal(threads_started(&made, 8), 7);
+        assert_true(threads_started(&made, INT_MAX) >= 7);
         call_free(&made);
         wanted.shape[0] = 4;
         made = stage(all_models[i], &wanted, &(random_source){0});
@@ -124,5 +125,6 @@ int main(void) {
         cmocka_unit_test(a_pool_works_with_whichever_threads_start),
         cmocka_unit_test(the_monitor_measures_the_same_norm_with_any_threads),
     };
+    aclop_thresholds.thread_bytes = 3 << 20;
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,7 +47,7 @@ void set_arithmetic(plan *wanted, const aclop_options *arithmetic);
 /* Mostly one of those, but now and then any combination. */
 aclop_options random_arithmetic(random_source *random);
 
-/* A dense f64 call that is just large enough for four threads. */
+/* A dense f64 call that is large enough to start threads. */
 plan plan_for_threads(const operator_model *model);
 
 call stage(const operator_model *model, const plan *wanted, random_source *random);
