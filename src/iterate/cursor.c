@@ -6,9 +6,9 @@
 #include "tensor/layout.h"
 
 enum {
-    TILE = 512, /* elements at a time, when they need both moving and converting */
-    LARGEST_CELL = 63,
-    CELLS_AT_ONCE = 2048 /* elements; they are passed over many times, so must stay in the cache */
+    TILE_BYTES = 2048,   /* for elements that need both moving and converting */
+    LARGEST_CELL = 63,   /* elements */
+    CELLS_AT_ONCE = 2048 /* elements, which are passed over often and so must stay in the cache */
 };
 
 void aclop_cursor_begin_in_step(aclop_cursor *cursor, const aclop_plan *plan, int operand) {
@@ -112,17 +112,20 @@ static const void *view_unconverted(aclop_cursor *cursor, int64_t count, void *a
     return array;
 }
 
+static int64_t most_to_convert(const aclop_cursor *cursor, int64_t count) {
+    return aclop_min(count, aclop_max(aclop_cursor_run(cursor), TILE_BYTES / cursor->size));
+}
+
 void aclop_cursor_read(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, void *array) {
     if (dtype == cursor->dtype) {
         transfer(cursor, count, array, true);
         return;
     }
-    _Alignas(ACLOP_LINE) char unconverted[TILE * sizeof(double)];
-    for (int64_t done = 0; done < count; done += TILE) {
-        const int64_t length = aclop_min(TILE, count - done);
-        const void *elements = view_unconverted(cursor, length, unconverted);
-        aclop_convert_elements((char *)array + done * aclop_size_of(dtype), dtype, elements,
-                               cursor->dtype, length);
+    _Alignas(ACLOP_LINE) char tile[TILE_BYTES];
+    for (int64_t done = 0, length = 0; done < count; done += length) {
+        length = most_to_convert(cursor, count - done);
+        aclop_convert_elements((char *)array + done * aclop_size_of(dtype), dtype,
+                               view_unconverted(cursor, length, tile), cursor->dtype, length);
     }
 }
 
@@ -131,12 +134,13 @@ void aclop_cursor_write(aclop_cursor *cursor, int64_t count, aclop_dtype dtype, 
         transfer(cursor, count, (char *)array, false);
         return;
     }
-    _Alignas(ACLOP_LINE) char converted[TILE * sizeof(double)];
-    for (int64_t done = 0; done < count; done += TILE) {
-        const int64_t length = aclop_min(TILE, count - done);
-        aclop_convert_elements(converted, cursor->dtype,
+    _Alignas(ACLOP_LINE) char tile[TILE_BYTES];
+    for (int64_t done = 0, length = 0; done < count; done += length) {
+        length = most_to_convert(cursor, count - done);
+        const bool in_one_run = aclop_cursor_run(cursor) >= length;
+        aclop_convert_elements(in_one_run ? aclop_cursor_pass(cursor, length) : tile, cursor->dtype,
                                (const char *)array + done * aclop_size_of(dtype), dtype, length);
-        transfer(cursor, length, converted, false);
+        transfer(cursor, in_one_run ? 0 : length, tile, false);
     }
 }
 

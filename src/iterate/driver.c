@@ -148,6 +148,10 @@ static void run_in_boxes(struct walk *walk, int64_t count, aclop_team team) {
         walk->box_shape[axis] = 1;
     }
     const int64_t scratch_per_element = make_room_for_crossings(walk);
+    if (scratch_per_element == 0 && team.workers == 1) {
+        feed(&walk->job, walk->plan, walk->large);
+        return;
+    }
     int64_t volume = count;
     if (scratch_per_element > 0) {
         const int64_t whole_rows = aclop_volume(&walk->plan, walk->box_shape) * walk->plan.shape[0];

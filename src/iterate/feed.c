@@ -7,7 +7,9 @@
 #include "tensor/layout.h"
 
 enum {
-    ALL_TILES = 16 << 10,       /* bytes, shared out evenly among the operands */
+    ALL_TILES = 12 << 10, /* bytes */
+    LARGEST_TILE = 8 << 10,
+    SHORT_STEP = 2 << 10,
     LONG_ROW = 2 * ACLOP_BLOCK, /* a shorter row is cheaper to copy than to call the kernel for */
     WORTH_ALIGNING = 1024       /* elements in a row */
 };
@@ -33,8 +35,8 @@ struct feeder {
     struct lane lanes[ACLOP_MAX_OPERANDS];
     int lane_count;
     const aclop_job *job;
-    int64_t size; /* of an element in the kernel's dtype */
-    int64_t tile_length;
+    int64_t size;        /* of an element in the kernel's dtype */
+    int64_t tile_length; /* of every tile but a direct lane's, which holds one block */
     int64_t remaining;
     bool large;
     bool in_place; /* an input is the output */
@@ -67,23 +69,42 @@ static void lay_out_seam(const struct feeder *feeder, struct lane *lane) {
     memcpy(lane->tile + block_bytes, row, (size_t)block_bytes);
 }
 
-static void open_lane(struct feeder *feeder, const aclop_plan *plan, int operand) {
-    struct lane *lane = &feeder->lanes[operand];
-    lane->tile = feeder->tiles + operand * feeder->tile_length * feeder->size;
-    aclop_cursor_begin(&lane->cursor, plan, operand);
-    const int64_t run =
-        lane->cursor.dtype == feeder->job->dtype ? aclop_cursor_run(&lane->cursor) : 0;
-    lane->period = period_of(&lane->cursor);
-    lane->phase = 0;
+static int64_t usable_run(const struct feeder *feeder, const struct lane *lane) {
+    return lane->cursor.dtype == feeder->job->dtype ? aclop_cursor_run(&lane->cursor) : 0;
+}
+
+static bool has_long_rows(const struct feeder *feeder, const struct lane *lane) {
+    return usable_run(feeder, lane) >= aclop_min(feeder->remaining, LONG_ROW);
+}
+
+static void share_out_tiles(struct feeder *feeder) {
+    bool is_direct[ACLOP_MAX_OPERANDS];
+    int64_t others = feeder->lane_count;
+    int64_t room = ALL_TILES / feeder->size;
+    for (int i = 0; i < feeder->lane_count; i++) {
+        is_direct[i] = feeder->lanes[i].period == 0 && has_long_rows(feeder, &feeder->lanes[i]);
+        others -= is_direct[i];
+        room -= is_direct[i] ? ACLOP_BLOCK : 0;
+    }
+    feeder->tile_length =
+        aclop_min(room / aclop_max(others, 1), LARGEST_TILE / feeder->size) & -ACLOP_BLOCK;
+    char *tile = feeder->tiles;
+    for (int i = 0; i < feeder->lane_count; i++) {
+        feeder->lanes[i].tile = tile;
+        tile += (is_direct[i] ? ACLOP_BLOCK : feeder->tile_length) * feeder->size;
+    }
+}
+
+static void choose_supply(struct feeder *feeder, struct lane *lane) {
     if (lane->period > 0 && lane->period <= feeder->tile_length / 2) {
         lane->supply = REPEATING;
         lay_out_pattern(feeder, lane);
-    } else if (lane->period > 0 && lane->period == run) {
+    } else if (lane->period > 0 && lane->period == usable_run(feeder, lane)) {
         lane->supply = LOOPED;
         lay_out_seam(feeder, lane);
-    } else if (run >= aclop_min(feeder->remaining, LONG_ROW)) {
+    } else if (has_long_rows(feeder, lane)) {
         lane->supply = DIRECT;
-        feeder->align = feeder->align && run >= WORTH_ALIGNING;
+        feeder->align = feeder->align && usable_run(feeder, lane) >= WORTH_ALIGNING;
     } else {
         lane->supply = STAGED;
     }
@@ -96,7 +117,9 @@ static int64_t lane_reach(const struct feeder *feeder, const struct lane *lane) 
     case REPEATING: return feeder->tile_length - lane->phase;
     case LOOPED: return aclop_max(lane->period - lane->phase, ACLOP_BLOCK);
     /* Short steps keep the trips to memory of all the operands overlapping. */
-    default: return feeder->large ? feeder->tile_length / 2 : feeder->tile_length;
+    default:
+        return feeder->large ? aclop_min(SHORT_STEP / feeder->size, feeder->tile_length)
+                             : feeder->tile_length;
     }
 }
 
@@ -168,17 +191,22 @@ void aclop_feed_kernel(const aclop_job *job, const aclop_plan *plan, bool large)
     feeder.lane_count = plan->operand_count;
     feeder.job = job;
     feeder.size = aclop_size_of(job->dtype);
-    feeder.tile_length = ALL_TILES / (plan->operand_count * feeder.size) & -ACLOP_BLOCK;
     feeder.remaining = aclop_volume(plan, plan->shape);
     feeder.large = large;
     feeder.in_place = false;
     feeder.align = true;
-    open_lane(&feeder, plan, 0);
-    for (int i = 1; i < plan->operand_count; i++) {
-        open_lane(&feeder, plan, i);
-        feeder.in_place = feeder.in_place || plan->operands[i].data == plan->operands[0].data;
+    for (int i = 0; i < plan->operand_count; i++) {
+        struct lane *lane = &feeder.lanes[i];
+        aclop_cursor_begin(&lane->cursor, plan, i);
+        lane->period = period_of(&lane->cursor);
+        lane->phase = 0;
+        feeder.in_place |= i > 0 && plan->operands[i].data == plan->operands[0].data;
     }
-    feeder.align = feeder.align && feeder.lanes[0].supply == DIRECT;
+    share_out_tiles(&feeder);
+    for (int i = 0; i < plan->operand_count; i++) {
+        choose_supply(&feeder, &feeder.lanes[i]);
+        feeder.align = feeder.align && feeder.lanes[0].supply == DIRECT;
+    }
     feeder.stream = large && feeder.align && !feeder.in_place; /* in place, the lines are loaded */
 
     void (*kernel)(const aclop_run *) = job->kernel[aclop_isa_in_use()];

@@ -9,7 +9,7 @@
 #include "platform/float_env.h"
 #include "platform/memory.h"
 
-enum { CHUNK = 512 };
+enum { TILE_BYTES = 2048 };
 
 /* Clears the lowest `count` bits, and sets the next one if any of them was set. */
 ACLOP_INLINE uint64_t round_to_odd(uint64_t bits, int count) {
@@ -196,7 +196,7 @@ static bool keeps_bits(aclop_dtype from, aclop_dtype goal) {
 
 static void convert_chunk(void *to, aclop_dtype goal, const void *from, aclop_dtype dtype,
                           int64_t count, bounds range) {
-    _Alignas(ACLOP_LINE) char between[2][CHUNK * sizeof(double)];
+    _Alignas(ACLOP_LINE) char between[2][TILE_BYTES];
     const aclop_isa_level isa = aclop_isa_in_use();
     for (int turn = 0; from != to; turn ^= 1) {
         const step next = next_step(dtype, goal);
@@ -219,8 +219,13 @@ void aclop_convert_elements(void *to, aclop_dtype to_dtype, const void *from,
     if (aclop_is_float(from_dtype) && is_integer(to_dtype)) {
         range = (bounds){(double)aclop_lowest(to_dtype), (double)aclop_highest(to_dtype)};
     }
-    for (int64_t done = 0; done < count; done += CHUNK) {
-        const int64_t length = aclop_min(CHUNK, count - done);
+    int64_t most = count; /* elements that fit a tile at every step */
+    for (aclop_dtype between = next_step(from_dtype, to_dtype).gives;
+         !keeps_bits(between, to_dtype); between = next_step(between, to_dtype).gives) {
+        most = aclop_min(most, TILE_BYTES / aclop_size_of(between));
+    }
+    for (int64_t done = 0; done < count; done += most) {
+        const int64_t length = aclop_min(most, count - done);
         const char *source = (const char *)from + done * from_size;
         convert_chunk((char *)to + done * to_size, to_dtype, source, from_dtype, length, range);
     }

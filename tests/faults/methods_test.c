@@ -93,7 +93,7 @@ static void a_pool_is_capped_by_threads_and_has_its_own_float_environment(void *
         const plan wanted = {.dtype = ACLOP_F32, .rank = 1, .shape = {90001}, .threads = threads};
         call made = stage(&addcmul_model, &wanted, &(random_source){0});
         made.options.pool = pool;
-        most_workers = 0;
+        most_workers = 1;
         assert_true(check_call(&made, NULL));
         assert_int_equal(most_workers, workers_by_threads[threads]);
     }
