@@ -1,6 +1,6 @@
 /* The zoo through aclop_test_kernel, which is told nothing but the operator and the dtype.
  *
- *     zoo_trials_test         the smaller trials, with each option in turn
+ *     zoo_trials_test         the smaller trials, with each dtype and option in turn
  *     zoo_trials_test --all   every trial, with every option; this takes minutes
  *     zoo_trials_test TEXT    as --all for the cases whose names hold TEXT, with their reports */
 #include "zoo/score.h"
@@ -58,11 +58,25 @@ static void run_case(const specimen *model, aclop_dtype dtype, int row, survey *
     tally(&all->totals[row], model, name.chars, result.passed, causes);
 }
 
+/* Picks one of a specimen's dtypes, by the length of its name. */
+static bool is_sampled(const specimen *model, aclop_dtype dtype) {
+    size_t all = 0;
+    size_t before = 0;
+    for (int other = 0; other < DTYPE_COUNT; other++) {
+        all += model->dtypes >> other & 1;
+        before += model->dtypes >> other & (other < (int)dtype);
+    }
+    return all > 0 && strlen(model->name) % all == before;
+}
+
 static void try_kernel(const specimen *model, aclop_dtype dtype, void *context) {
     survey *all = context;
     const bool can_saturate = !model->cause && HALVES >> dtype & 1;
     if (model->needs == LARGE_UNIFORM) {
         return; /* no trial overflows f16 early, since correct kernels would then differ */
+    }
+    if (!all->is_full && !is_sampled(model, dtype)) {
+        return;
     }
     all->turn++;
     for (int row = 0; row < VARIANTS; row++) {
