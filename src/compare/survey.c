@@ -46,7 +46,7 @@ ACLOP_INLINE double sum_finite_relative(const aclop_batch *batch) {
 }
 
 /* It leaves only the passing elements their relative errors. */
-ACLOP_INLINE void rank_failures(aclop_tally *tally, aclop_batch *batch) {
+ACLOP_INLINE void tally_failures(aclop_tally *tally, aclop_batch *batch) {
     uint64_t worst = 0;
     uint64_t relative = 0;
     for (int64_t base = 0; base < batch->inputs.length; base += 64) {
@@ -62,6 +62,7 @@ ACLOP_INLINE void rank_failures(aclop_tally *tally, aclop_batch *batch) {
             relative = aclop_larger(relative, failing);
             relatives[bit] ^= failing;
         }
+        aclop_spread_add(&tally->failures, word, batch->inputs.first + base);
     }
     tally->fails_infinitely |= relative >= aclop_f64_bits(INFINITY);
     aclop_place_leader(tally->worst, ACLOP_WORST_COUNT, (aclop_leader){worst, batch->inputs.first});
@@ -79,16 +80,7 @@ ACLOP_INLINE void tally_batch(aclop_tally *tally, aclop_batch *batch, bool limit
     tally->infinitely_relative +=
         count_at_least(batch, ACLOP_BY_RELATIVE, aclop_f64_bits(INFINITY));
     tally->relative_sum += sum_finite_relative(batch);
-    for (int64_t base = 0; base < batch->inputs.length; base += 64) {
-        aclop_spread_add(&tally->failures, batch->marks[base / 64], batch->inputs.first + base);
-    }
-    /* Once a few batches have failed, most can add nothing to what ranking finds. */
-    const uint64_t to_beat = tally->worst[ACLOP_WORST_COUNT - 1].key;
-    const bool infinite = batch->largest[ACLOP_BY_RELATIVE] >= aclop_f64_bits(INFINITY);
-    if (to_beat == 0 || batch->largest[ACLOP_BY_ABSOLUTE] > to_beat || limits_mean ||
-        (infinite && !tally->fails_infinitely)) {
-        rank_failures(tally, batch);
-    }
+    tally_failures(tally, batch);
     tally->passing_sum += limits_mean ? sum_finite_relative(batch) : 0;
 }
 
