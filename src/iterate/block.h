@@ -193,7 +193,7 @@ ACLOP_INLINE void aclop_apply(aclop_loop loop, char *out, const char *s, const c
     const bool test_first = loop.second_step && aclop_converts_f16(loop.isa);
     if (test_first && v.saturate) {
         aclop_apply_half(loop, out, s, a, b, v.f32, true);
-    } else if (aclop_is_half(loop.dtype)) {
+    } else if (loop.dtype == ACLOP_F16 || loop.dtype == ACLOP_BF16) {
         aclop_apply_half(loop, out, s, a, b, v.f32, !test_first && v.saturate);
     } else if (loop.dtype == ACLOP_F32) {
         aclop_apply_f32(loop, out, s, a, b, v.f32);

@@ -63,15 +63,16 @@ ACLOP_INLINE uint16_t aclop_settle_half(aclop_dtype dtype, uint16_t bits, bool s
     return magnitude > infinity ? nan : (uint16_t)(bits - (magnitude == too_large));
 }
 
-/* On AArch64 GCC makes seven instructions of the plain test, so there the bits are tested. */
+/* Of x <= 0 GCC makes seven instructions on AArch64, so there the bits are tested instead. */
+#define ACLOP_IS_CUT_OFF(x, bits_of)                                                               \
+    (ACLOP_NEON ? bits_of(x) - bits_of(-0.0F) <= bits_of(INFINITY) : (x) <= 0)
+
 ACLOP_INLINE float aclop_relu_f32(float x) {
-    const bool is_negative = aclop_f32_bits(x) - aclop_f32_bits(-0.0F) <= aclop_f32_bits(INFINITY);
-    return (ACLOP_NEON ? is_negative : x <= 0) ? 0 : x;
+    return ACLOP_IS_CUT_OFF(x, aclop_f32_bits) ? 0 : x;
 }
 
 ACLOP_INLINE double aclop_relu_f64(double x) {
-    const bool is_negative = aclop_f64_bits(x) - aclop_f64_bits(-0.0) <= aclop_f64_bits(INFINITY);
-    return (ACLOP_NEON ? is_negative : x <= 0) ? 0 : x;
+    return ACLOP_IS_CUT_OFF(x, aclop_f64_bits) ? 0 : x;
 }
 
 /* x wrapped into an integer dtype's range. */

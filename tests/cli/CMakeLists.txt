@@ -40,7 +40,7 @@ add_page_program(docs/inputs round_inputs)
 add_page_program(docs/unit-testing test_kernel aclop_cmocka)
 add_page_program(docs/comparison round_trip)
 
-foreach(page api files silent-check porting unit-testing inputs comparison command)
+foreach(page api files devices silent-check porting unit-testing inputs comparison command)
   add_script_test(docs.${page} page_test.sh ${PROJECT_SOURCE_DIR}/docs/${page}.md)
 endforeach()
 add_script_test(docs.readme page_test.sh ${PROJECT_SOURCE_DIR}/README.md)

@@ -69,7 +69,7 @@ static void round_every_float(void **state) {
     }
 }
 
-/* Unscaling need not be a true division, so try each whole number that it can be given. */
+/* Each whole number that unscaling can be given. */
 static void round_every_quotient(void **state) {
     (void)state;
     double power = 1;

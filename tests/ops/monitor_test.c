@@ -109,6 +109,31 @@ static void a_lasting_jump_becomes_the_new_scale(void **state) {
     }
 }
 
+static void a_restored_monitor_carries_on_and_a_cleared_one_forgets(void **state) {
+    (void)state;
+    aclop_monitor monitor = warmed_up(0);
+    aclop_monitor_report report;
+    assert_ok(aclop_monitor_step_norm(&monitor, 1000, &report, NULL));
+    assert_ok(aclop_monitor_step_norm(&monitor, 1000, &report, NULL));
+    aclop_monitor restored = {.step = monitor.step,
+                              .pre_val = monitor.pre_val,
+                              .min_val = monitor.min_val,
+                              .max_val = monitor.max_val,
+                              .jumps = monitor.jumps};
+    assert_ok(aclop_monitor_step_norm(&restored, 1000, &report, NULL));
+    assert_int_equal(report.level, 2);
+    assert_ok(aclop_monitor_step_norm(&restored, 9000, &report, NULL));
+    assert_int_equal(report.level, 0); /* hidden by the span */
+
+    restored.step = 0;
+    restored.pre_val = restored.min_val = restored.max_val = 0;
+    for (int step = 0; step < 9; step++) {
+        assert_ok(
+            aclop_monitor_step_norm(&restored, step < 8 ? 1 + step % 2 : 9000, &report, NULL));
+    }
+    assert_int_equal(report.level, 2);
+}
+
 static void the_loss_scale_divides_the_norm_first(void **state) {
     (void)state;
     aclop_tensor gradient = aclop_vector((float[]){0x3p24F, 0x4p24F}, ACLOP_F32, 2);
@@ -241,6 +266,7 @@ int main(void) {
         cmocka_unit_test(a_run_reports_each_trigger),
         cmocka_unit_test(seeded_runs_match_the_oracle),
         cmocka_unit_test(a_lasting_jump_becomes_the_new_scale),
+        cmocka_unit_test(a_restored_monitor_carries_on_and_a_cleared_one_forgets),
         cmocka_unit_test(the_loss_scale_divides_the_norm_first),
         cmocka_unit_test(impossible_numbers_are_refused),
         cmocka_unit_test(the_norm_matches_the_oracle_and_the_gradient_is_kept),

@@ -50,6 +50,16 @@ static const example examples[] = {
     {{"u64 [1]"}, "0", "u64", .status = ACLOP_ERR_TYPE},
     {{"bool [1]"}, "0", "bool", .status = ACLOP_ERR_TYPE},
 
+    /* The largest integers that go through float64. */
+    {{"i64 [1125899906842624, -1125899906842615]"},
+     "-1",
+     "i64 [1125899906842620, -1125899906842620]",
+     .status = ACLOP_OK},
+    {{"i64 [-1125899906842624, 500000000000000]"},
+     "-15",
+     "i64 [-1000000000000000, 0]",
+     .status = ACLOP_OK},
+
     /* Saturation, which leaves the constant alone: 10^5 stays infinite in f16. */
     {{"f16 [65504, -inf, nan]"}, "-3", "f16 [65504, -65504, 0]", .device = ACLOP_ASCEND_910},
     {{"f16 [1000, nan]"}, "2", "f16 [655, 0]", ACLOP_STEPWISE, .saturate = true},
@@ -107,7 +117,11 @@ static void every_16_bit_float_matches_the_oracle(void **state) {
         for (aclop_numerics recipe = ACLOP_REFERENCE; recipe <= ACLOP_TORCH; recipe++) {
             for (size_t i = 0; i < COUNT_OF(decimals); i++) {
                 call made = {.inputs = {aclop_vector(patterns, dtype, COUNT_OF(patterns))}};
+                call saturating = {.inputs = {made.inputs[0]}, .options = {.saturate = true}};
                 check_round(&made, decimals[i], recipe);
+                if (i % 2 == 0) {
+                    check_round(&saturating, decimals[i], recipe);
+                }
             }
         }
     }
