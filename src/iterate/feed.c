@@ -69,6 +69,13 @@ static void lay_out_seam(const struct feeder *feeder, struct lane *lane) {
     memcpy(lane->tile + block_bytes, row, (size_t)block_bytes);
 }
 
+static void open_lane(struct lane *lane, const aclop_plan *plan, int operand) {
+    aclop_cursor_begin(&lane->cursor, plan, operand);
+    lane->supply = STAGED;
+    lane->period = period_of(&lane->cursor);
+    lane->phase = 0;
+}
+
 static int64_t usable_run(const struct feeder *feeder, const struct lane *lane) {
     return lane->cursor.dtype == feeder->job->dtype ? aclop_cursor_run(&lane->cursor) : 0;
 }
@@ -105,8 +112,6 @@ static void choose_supply(struct feeder *feeder, struct lane *lane) {
     } else if (has_long_rows(feeder, lane)) {
         lane->supply = DIRECT;
         feeder->align = feeder->align && usable_run(feeder, lane) >= WORTH_ALIGNING;
-    } else {
-        lane->supply = STAGED;
     }
 }
 
@@ -195,18 +200,16 @@ void aclop_feed_kernel(const aclop_job *job, const aclop_plan *plan, bool large)
     feeder.large = large;
     feeder.in_place = false;
     feeder.align = true;
-    for (int i = 0; i < plan->operand_count; i++) {
-        struct lane *lane = &feeder.lanes[i];
-        aclop_cursor_begin(&lane->cursor, plan, i);
-        lane->period = period_of(&lane->cursor);
-        lane->phase = 0;
-        feeder.in_place |= i > 0 && plan->operands[i].data == plan->operands[0].data;
+    open_lane(&feeder.lanes[0], plan, 0);
+    for (int i = 1; i < plan->operand_count; i++) {
+        open_lane(&feeder.lanes[i], plan, i);
+        feeder.in_place = feeder.in_place || plan->operands[i].data == plan->operands[0].data;
     }
     share_out_tiles(&feeder);
-    for (int i = 0; i < plan->operand_count; i++) {
+    for (int i = 0; i < feeder.lane_count; i++) {
         choose_supply(&feeder, &feeder.lanes[i]);
-        feeder.align = feeder.align && feeder.lanes[0].supply == DIRECT;
     }
+    feeder.align = feeder.align && feeder.lanes[0].supply == DIRECT;
     feeder.stream = large && feeder.align && !feeder.in_place; /* in place, the lines are loaded */
 
     void (*kernel)(const aclop_run *) = job->kernel[aclop_isa_in_use()];
