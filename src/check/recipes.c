@@ -68,7 +68,7 @@ ACLOP_INLINE void keep_marks(uint64_t *marks, const aclop_relations *relations, 
 }
 
 ACLOP_INLINE void vouch(uint64_t *marks, const aclop_relations *relations, aclop_trust trust,
-                  unsigned unbounded) {
+                        unsigned unbounded) {
     if (trust == ACLOP_TRUST_BITS) {
         keep_marks(marks, relations, ACLOP_DIFFERS);
         return;

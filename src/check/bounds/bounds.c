@@ -138,13 +138,13 @@ void aclop_bound(aclop_bounds *bounds, const uint8_t *wanted, const double *dump
     uint16_t places[ACLOP_JUDGED + 1];
     int needed = 0;
     memset(left + count, 0, (size_t)(-count & 7));
-for (int group = 0; group < count; group += 8) {
-for (int i = group; aclop_load_u64(left, group / 8) != 0 && i < group + 8; i++) {
-places[needed] = (uint16_t)i;
-needed += left[i];
-}
-}
-for (int i = 0; i < needed; i++) {
+    for (int group = 0; group < count; group += 8) {
+        for (int i = group; aclop_load_u64(left, group / 8) != 0 && i < group + 8; i++) {
+            places[needed] = (uint16_t)i;
+            needed += left[i];
+        }
+    }
+    for (int i = 0; i < needed; i++) {
         for (int operand = 0; operand < ACLOP_MAX_INPUTS; operand++) {
             packed->operands[operand][i] = all->operands[operand][places[i]];
         }

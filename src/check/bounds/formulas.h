@@ -6,17 +6,24 @@
 #include "check/bounds/interval.h"
 #include "ops/operators.h"
 
-/* A step may be rounded to each type in turn, from the widest. Plain numbers are doubles already.
- */
+/* x, or x rounded to each type wider than its own in turn. Plain numbers are doubles already. */
+ACLOP_INLINE aclop_interval or_in_wider(bool precise, const aclop_terms *k, aclop_interval x,
+                                        bool overflow_counts) {
+    x = precise ? or_rounded(precise, x, k->f64, overflow_counts) : x;
+    return precise && k->wider.digits == DBL_MANT_DIG
+               ? x
+               : or_rounded(precise, x, k->wider, overflow_counts);
+}
+
 ACLOP_INLINE aclop_interval step(bool precise, const aclop_terms *k, aclop_interval x) {
-    x = precise ? or_rounded(precise, x, k->f64, true) : x;
-    return or_rounded(precise, or_rounded(precise, x, k->wider, true), k->own,
-                      k->own_overflow_counts);
+    x = or_in_wider(precise, k, x, true);
+    return precise && k->own.digits == DBL_MANT_DIG
+               ? x
+               : or_rounded(precise, x, k->own, k->own_overflow_counts);
 }
 
 ACLOP_INLINE aclop_interval last_step(bool precise, const aclop_terms *k, aclop_interval x) {
-    x = precise ? or_rounded(precise, x, k->f64, false) : x;
-    x = or_rounded(precise, x, k->wider, false);
+    x = or_in_wider(precise, k, x, false);
     x.low = cast(precise, x.low, k->own, k->cast_mode);
     x.high = cast(precise, x.high, k->own, k->cast_mode);
     return x;

@@ -72,20 +72,21 @@ ACLOP_INLINE double binade(double x, aclop_format format) {
 ACLOP_INLINE aclop_number cast(bool precise, aclop_number x, aclop_format format,
                                aclop_cutoffs mode) {
     const double sign = copysign(1, x.head);
-    if (precise) {
-        const int exponent = (int)aclop_max(x.scale - format.digits, format.least_exponent);
-        return scaled_by(sign, aclop_precise_round(scaled_by(sign, x), exponent, mode, sign < 0));
-    }
     const double step = sign * binade(x.head, format) * format.epsilon;
-    return plain(whole(false, plain(x.head / step), mode, sign < 0).head * step);
+    return precise ? aclop_precise_cast(x, format, mode)
+                   : plain(whole(false, plain(x.head / step), mode, sign < 0).head * step);
 }
 
 /* The same to nearest, more cheaply: adding a number whose last place is the format's rounds. */
 ACLOP_INLINE aclop_number nearest(bool precise, aclop_number x, aclop_format format) {
     const double lift = format.digits < DBL_MANT_DIG ? 0x1.8p52 * format.epsilon : 0;
     const double shift = binade(x.head, format) * lift;
-    return precise ? cast(true, x, format, aclop_cutoffs_of(ACLOP_TO_NEAREST))
-                   : plain((x.head + shift) - shift);
+    return precise ? aclop_precise_nearest(x, format) : plain((x.head + shift) - shift);
+}
+
+/* Whether a rounded number is finite in the format. */
+ACLOP_INLINE bool fits(bool precise, aclop_number x, aclop_format format) {
+    return precise ? x.scale <= format.max_exponent : fabs(x.head) <= format.largest;
 }
 
 ACLOP_INLINE aclop_interval point(aclop_number x) {
@@ -161,8 +162,8 @@ ACLOP_INLINE aclop_interval or_rounded(bool precise, aclop_interval x, aclop_for
                                        bool overflow_counts) {
     const aclop_number low = nearest(precise, x.low, format);
     const aclop_number high = nearest(precise, x.high, format);
-    const bool low_fits = fabs(as_double(precise, low)) <= format.largest;
-    const bool high_fits = fabs(as_double(precise, high)) <= format.largest;
+    const bool low_fits = fits(precise, low, format);
+    const bool high_fits = fits(precise, high, format);
     x.low = pick(low_fits, lesser(precise, x.low, low), x.low);
     x.high = pick(high_fits, greater(precise, x.high, high), x.high);
     x.infinity = x.infinity || (x.finite && !high_fits && overflow_counts);

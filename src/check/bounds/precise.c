@@ -77,3 +77,18 @@ aclop_number aclop_precise_round(aclop_number x, int exponent, aclop_cutoffs mod
     const bool odd = aclop_is_odd(whole) != aclop_is_odd(more);
     return aclop_precise(whole, more + aclop_rounds_up(mode, negative, odd, tipped), exponent);
 }
+
+aclop_number aclop_precise_cast(aclop_number x, aclop_format format, aclop_cutoffs mode) {
+    const double sign = copysign(1, x.head);
+    const int exponent = (int)aclop_max(x.scale - format.digits, format.least_exponent);
+    x = aclop_precise_round((aclop_number){sign * x.head, sign * x.tail, x.scale}, exponent, mode,
+                            sign < 0);
+    return (aclop_number){sign * x.head, sign * x.tail, x.scale};
+}
+
+aclop_number aclop_precise_nearest(aclop_number x, aclop_format format) {
+    if (format.digits == DBL_MANT_DIG && x.scale >= DBL_MIN_EXP) {
+        return (aclop_number){x.head, 0, x.scale};
+    }
+    return aclop_precise_cast(x, format, aclop_cutoffs_of(ACLOP_TO_NEAREST));
+}

@@ -35,4 +35,8 @@ bool aclop_precise_less(aclop_number x, aclop_number y);
 /* Rounds a magnitude to a multiple of 2^exponent, as the mode would a number of that sign. */
 aclop_number aclop_precise_round(aclop_number x, int exponent, aclop_cutoffs mode, bool negative);
 
+/* Round x to the format, as if that had no largest value. */
+aclop_number aclop_precise_cast(aclop_number x, aclop_format format, aclop_cutoffs mode);
+aclop_number aclop_precise_nearest(aclop_number x, aclop_format format);
+
 #endif

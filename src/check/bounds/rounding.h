@@ -51,6 +51,7 @@ ACLOP_INLINE bool aclop_rounds_up(aclop_cutoffs mode, bool negative, bool odd, d
 typedef struct aclop_format {
     int digits;
     int least_exponent; /* 2 to this power is the smallest subnormal */
+    int max_exponent;
     double least_normal, largest;
     double epsilon; /* the spacing just above 1 */
 } aclop_format;
@@ -58,7 +59,11 @@ typedef struct aclop_format {
 static inline aclop_format aclop_format_of(aclop_dtype dtype) {
     const int digits = aclop_dtypes[dtype].digits;
     const int top = aclop_dtypes[dtype].max_exponent;
-    return (aclop_format){digits, 3 - top - digits, ldexp(1, 2 - top), aclop_largest_float(dtype),
+    return (aclop_format){digits,
+                          3 - top - digits,
+                          top,
+                          ldexp(1, 2 - top),
+                          aclop_largest_float(dtype),
                           ldexp(1, 1 - digits)};
 }
 

@@ -30,7 +30,7 @@ enum { ACLOP_COPY = -1 }; /* beside the rows of the operator table */
 typedef struct aclop_terms {
     bool precise;
     int row;
-    aclop_format f64, wider, own; /* wider is float32 for a 16-bit float, and otherwise float64 */
+    aclop_format f64, wider, own; /* wider is float32 for a 16-bit float, else float64 */
     bool own_overflow_counts;
     aclop_interval scalar; /* its magnitude; for Round, 10^|decimals| */
     double scalar_sign;    /* for Round, that of decimals */
@@ -65,6 +65,6 @@ bool aclop_has_bounds(const aclop_operator *op);
 aclop_terms aclop_precise_terms(const aclop_arithmetic *arithmetic);
 
 /* The same terms in plain doubles, unless a constant is too large or too small for them. */
-aclop_terms aclop_plain_terms(aclop_terms terms);
+aclop_terms aclop_plain_terms(aclop_terms k);
 
 #endif

@@ -19,8 +19,10 @@ static const char *operand_name(const aclop_search *search, int operand) {
 void aclop_suspect_copy_of_input(aclop_search *search) {
     const aclop_story *truth = search->truth;
     /* A gather's operands, and bytes, hold so few values that one or two may match by chance. */
-const bool by_chance = (truth->gathers || aclop_size_of(truth->dtype) == 1) && search->failing.count < 3;
-for (int i = 0; !by_chance && i < operand_count(search); i++) { if (aclop_count_of(&truth->inputs[i]) >= search->inquiry->count) {
+    const bool by_chance =
+        (truth->gathers || aclop_size_of(truth->dtype) == 1) && search->failing.count < 3;
+    for (int i = 0; !by_chance && i < operand_count(search); i++) {
+        if (aclop_count_of(&truth->inputs[i]) >= search->inquiry->count) {
             const aclop_story story = aclop_story_of_copy(&truth->inputs[i], &truth->dump);
             (void)aclop_propose(search, &story, "the failing elements hold %s, unchanged",
                                 operand_name(search, i));

@@ -168,7 +168,7 @@ static void try_causes(aclop_search *search, aclop_verdict *verdict) {
     for (int i = 0; i < ACLOP_COUNT_OF(causes); i++) {
         const int64_t explained = verdict->cause_count > 0 ? verdict->causes[0].explains : 0;
         if (causes[i].standing == IF_NEEDED ? explained == failed
-                                         : causes[i].standing == LAST_RESORT && explained > 0) {
+                                            : causes[i].standing == LAST_RESORT && explained > 0) {
             continue;
         }
         search->reach = causes[i].reach;
