@@ -52,7 +52,7 @@ static scale scale_for(const aclop_operand_plan *plan, double scalar) {
     const aclop_dtype dtype = plan->request->dtype;
     const int top = aclop_dtypes[dtype].max_exponent - 1;
     int size = 0; /* the scalar is below 2 to this power */
-    if (isfinite(scalar)) {
+    if (fabs(scalar) <= DBL_MAX) {
         (void)frexp(scalar, &size);
     }
     const int room = top - (int)aclop_max(size, 0);
