@@ -94,7 +94,7 @@ void aclop_merge_axes(aclop_plan *plan) {
 }
 
 void aclop_plan_walk(aclop_plan *plan, const aclop_tensor *const *tensors, int count) {
-    int axes[ACLOP_MAX_RANK];
+    int axes[ACLOP_MAX_RANK] = {0};
     const int rank = list_long_axes(tensors[0], axes);
     sort_by_stride(tensors[0], axes, rank);
     adopt_axes(plan, tensors, count, axes, rank);
@@ -107,7 +107,7 @@ void aclop_plan_walk(aclop_plan *plan, const aclop_tensor *const *tensors, int c
 }
 
 void aclop_plan_row_major(aclop_plan *plan, const aclop_tensor *tensor) {
-    int axes[ACLOP_MAX_RANK];
+    int axes[ACLOP_MAX_RANK] = {0};
     const int rank = list_long_axes(tensor, axes);
     adopt_axes(plan, &tensor, 1, axes, rank);
 }
