@@ -51,6 +51,12 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   # GCC vectorises only at -O3, which a parent with no build type, or with -O2, would not give.
   target_compile_options(aclop PRIVATE
     $<$<OR:$<CONFIG:>,$<CONFIG:RelWithDebInfo>,$<CONFIG:None>>:-O3>)
+  # Parsers, reports and lists of trials spend no time on elements, so they are built small.
+  set(seldom_run ${sources})
+  list(FILTER seldom_run INCLUDE REGEX "^src/io/|/report[^/]*$|/(print|traits|trials)\\.c$")
+  list(FILTER seldom_run EXCLUDE REGEX "/(checksum|stream)\\.c$")
+  set_source_files_properties(${seldom_run} PROPERTIES
+    COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
 endif()
 # A frame that is larger than a guard page must not step over it. Windows always probes.
 include(CheckCCompilerFlag)
