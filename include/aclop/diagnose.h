@@ -17,8 +17,9 @@ typedef struct aclop_diagnosis {
     bool exact_devices[ACLOP_DEVICE_COUNT];
 } aclop_diagnosis;
 
-/* Runs the call under every recipe and compares each result with actual under ACLOP_RULE_EXACT.
- * Operands that every recipe refuses are an error. Of the options, only threads is used. */
+/* Runs the call under every recipe and device, and compares each result with actual bit for bit.
+ * Operands that every recipe refuses are an error. The options' recipe and device are ignored.
+ * Another dtype than the result's is ACLOP_ERR_TYPE. */
 ACLOP_API aclop_status aclop_diagnose(const aclop_call *call, const aclop_tensor *actual,
                                       aclop_diagnosis *diagnosis, const aclop_options *options);
 

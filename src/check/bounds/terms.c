@@ -11,7 +11,8 @@ enum {
 };
 
 bool aclop_has_bounds(const aclop_operator *op) {
-    return op && op->elementwise && op - aclop_operators <= ACLOP_ROUND;
+    return op == &aclop_operators[ACLOP_ADDCMUL] || op == &aclop_operators[ACLOP_ADD_RELU] ||
+           op == &aclop_operators[ACLOP_ROUND];
 }
 
 /* A constant is rounded as a step is, but never to infinity. */
