@@ -31,63 +31,59 @@ typedef struct aclop_loop {
 } aclop_loop;
 
 /* How many elements go at a time. A whole block of 8-byte ones spans so many cache lines that its
- * loads, in the compiler's order, no longer look like a sequence to the CPU's prefetcher. The
- * baseline's registers do not hold a whole one of 4 bytes, or of f16 converted in software. NEON
- * cannot multiply i64, which therefore goes a line at a time, in the general registers. */
+ * loads, in the compiler's order, no longer look like a sequence to the CPU's prefetcher. NEON
+ * cannot multiply i64, which therefore goes a line at a time in the general registers. The
+ * baseline's registers do not hold 64 floats. */
 ACLOP_INLINE int aclop_block_length(aclop_loop loop) {
     switch (aclop_size_of(loop.dtype)) {
-    case 1: return ACLOP_BLOCK;
-    case 2: return aclop_converts_f16(loop.isa) ? ACLOP_BLOCK : ACLOP_BLOCK / 2;
-    case 4: return loop.isa != ACLOP_ISA_BASELINE ? ACLOP_BLOCK : ACLOP_BLOCK / 2;
-    default: return loop.dtype == ACLOP_I64 && ACLOP_NEON ? ACLOP_LINE / 8 : ACLOP_BLOCK / 2;
+    case 8: return loop.dtype == ACLOP_I64 && ACLOP_NEON ? ACLOP_LINE / 8 : ACLOP_BLOCK / 2;
+    case 4: return loop.isa == ACLOP_ISA_BASELINE ? ACLOP_BLOCK / 2 : ACLOP_BLOCK;
+    default: return ACLOP_BLOCK;
     }
 }
 
 /* bf16 is split into even and odd elements, which takes no shuffles; narrowing rejoins them. */
 ACLOP_INLINE void aclop_widen_block(aclop_loop loop, float *wide, const char *halves) {
-    const int length = aclop_block_length(loop);
     if (loop.dtype == ACLOP_F16) {
-        for (int64_t i = 0; i < length; i += ACLOP_F16_GROUP) {
+        for (int64_t i = 0; i < ACLOP_BLOCK; i += ACLOP_F16_GROUP) {
             aclop_widen_f16_group(loop.isa, wide + i, halves + 2 * i);
         }
         return;
     }
     ACLOP_VECTORISE
-    for (int i = 0; i < length / 2; i++) {
+    for (int i = 0; i < ACLOP_BLOCK / 2; i++) {
         const uint32_t pair = aclop_load_u32(halves, i);
         wide[i] = aclop_f32_of_bits(pair << 16);
-        wide[length / 2 + i] = aclop_f32_of_bits(pair & 0xFFFF0000);
+        wide[ACLOP_BLOCK / 2 + i] = aclop_f32_of_bits(pair & 0xFFFF0000);
     }
 }
 
 ACLOP_INLINE void aclop_narrow_block(aclop_loop loop, char *halves, const float *wide) {
-    const int length = aclop_block_length(loop);
     if (loop.dtype == ACLOP_F16) {
-        for (int64_t i = 0; i < length; i += ACLOP_F16_GROUP) {
+        for (int64_t i = 0; i < ACLOP_BLOCK; i += ACLOP_F16_GROUP) {
             aclop_narrow_f16_group(loop.isa, halves + 2 * i, wide + i);
         }
         return;
     }
     ACLOP_VECTORISE
-    for (int i = 0; i < length / 2; i++) {
+    for (int i = 0; i < ACLOP_BLOCK / 2; i++) {
         const uint32_t low = aclop_round_bits_to_bf16(wide[i]);
-        const uint32_t high = aclop_round_bits_to_bf16(wide[length / 2 + i]);
+        const uint32_t high = aclop_round_bits_to_bf16(wide[ACLOP_BLOCK / 2 + i]);
         aclop_store_u32(halves, i, (low >> 16) | (high & 0xFFFF0000));
     }
 }
 
 /* Rounds one step of a stepwise formula. */
 ACLOP_INLINE void aclop_round_block(aclop_loop loop, float *wide, bool saturate) {
-    const int length = aclop_block_length(loop);
     if (saturate) {
-        for (int i = 0; i < length; i++) {
+        for (int i = 0; i < ACLOP_BLOCK; i++) {
             wide[i] = aclop_saturate_f32(wide[i], (float)aclop_largest_float(loop.dtype));
         }
     }
-    for (int i = 0; loop.dtype == ACLOP_F16 && i < length; i += ACLOP_F16_GROUP) {
+    for (int i = 0; loop.dtype == ACLOP_F16 && i < ACLOP_BLOCK; i += ACLOP_F16_GROUP) {
         aclop_round_f16_group(loop.isa, wide + i);
     }
-    for (int i = 0; loop.dtype == ACLOP_BF16 && i < length; i++) {
+    for (int i = 0; loop.dtype == ACLOP_BF16 && i < ACLOP_BLOCK; i++) {
         wide[i] = aclop_round_to_f32(ACLOP_BF16, wide[i]);
     }
 }
@@ -104,29 +100,28 @@ ACLOP_INLINE void aclop_replace_nans(aclop_loop loop, void *floats) {
 
 /* Narrows a block of results, with its NaNs made canonical, or else saturated. */
 ACLOP_INLINE void aclop_finish_halves(aclop_loop loop, char *out, float *wide, bool saturate) {
-    const int length = aclop_block_length(loop);
     bool has_nan = false;
-    if (!aclop_try_to_find_nan(loop.isa, wide, length, &has_nan)) {
+    if (!aclop_try_to_find_nan(loop.isa, wide, ACLOP_BLOCK, &has_nan)) {
         aclop_replace_nans(loop, wide);
     }
     aclop_narrow_block(loop, out, wide);
     if (has_nan || saturate) {
         ACLOP_VECTORISE
-        for (int i = 0; i < length; i++) {
+        for (int i = 0; i < ACLOP_BLOCK; i++) {
             aclop_store_u16(out, i,
                             aclop_settle_half(loop.dtype, aclop_load_u16(out, i), saturate));
         }
     }
 }
 
-ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, char *out, const char *s, const char *a,
-                                  const char *b, float v) {
+ACLOP_INLINE void aclop_apply_f32(aclop_loop loop, aclop_formula_f32 *formula, void *out,
+                                  const void *s, const void *a, const void *b, float v,
+                                  const void *t) {
     for (int i = 0; i < aclop_block_length(loop); i++) {
         aclop_store_f32(out, i,
-                        loop.f32(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i),
-                                 v, 0, loop.dtype, loop.isa));
+                        formula(aclop_load_f32(s, i), aclop_load_f32(a, i), aclop_load_f32(b, i), v,
+                                aclop_load_f32(t, i), loop.dtype, loop.isa));
     }
-    aclop_replace_nans(loop, out);
 }
 
 ACLOP_INLINE void aclop_apply_f64(aclop_loop loop, char *out, const char *s, const char *a,
@@ -153,35 +148,29 @@ ACLOP_INLINE void aclop_apply_integer(aclop_loop loop, char *out, const char *s,
     }
 }
 
-ACLOP_INLINE void aclop_apply_step(aclop_loop loop, aclop_formula_f32 *step, float *out,
-                                   float (*inputs)[ACLOP_BLOCK], const float *t, float v) {
-    const float *s = inputs[0];
-    const float *a = loop.arity > 1 ? inputs[1] : s;
-    const float *b = loop.arity > 2 ? inputs[2] : s;
-    for (int i = 0; i < aclop_block_length(loop); i++) {
-        out[i] = step(s[i], a[i], b[i], v, t[i], loop.dtype, loop.isa);
-    }
-}
-
 ACLOP_INLINE void aclop_apply_half(aclop_loop loop, char *out, const char *s, const char *a,
                                    const char *b, float v, bool saturate) {
-    _Alignas(ACLOP_LINE) float wide[ACLOP_MAX_INPUTS][ACLOP_BLOCK];
+    _Alignas(ACLOP_LINE) float wide_s[ACLOP_BLOCK];
+    _Alignas(ACLOP_LINE) float wide_a[ACLOP_BLOCK];
+    _Alignas(ACLOP_LINE) float wide_b[ACLOP_BLOCK];
     _Alignas(ACLOP_LINE) float t[ACLOP_BLOCK];
-    aclop_widen_block(loop, wide[0], s);
+    const float *second = loop.arity > 1 ? wide_a : wide_s;
+    const float *third = loop.arity > 2 ? wide_b : wide_s;
+    aclop_widen_block(loop, wide_s, s);
     if (loop.arity > 1) {
-        aclop_widen_block(loop, wide[1], a);
+        aclop_widen_block(loop, wide_a, a);
     }
     if (loop.arity > 2) {
-        aclop_widen_block(loop, wide[2], b);
+        aclop_widen_block(loop, wide_b, b);
     }
-    aclop_apply_step(loop, loop.f32, t, wide, wide[0], v);
+    aclop_apply_f32(loop, loop.f32, t, wide_s, second, third, v, wide_s);
     if (loop.second_step) {
         aclop_round_block(loop, t, saturate);
-        aclop_apply_step(loop, loop.second_step, t, wide, t, v);
+        aclop_apply_f32(loop, loop.second_step, t, wide_s, second, third, v, t);
     }
     if (loop.third_step) {
         aclop_round_block(loop, t, saturate);
-        aclop_apply_step(loop, loop.third_step, t, wide, t, v);
+        aclop_apply_f32(loop, loop.third_step, t, wide_s, second, third, v, t);
     }
     aclop_finish_halves(loop, out, t, saturate);
 }
@@ -196,7 +185,8 @@ ACLOP_INLINE void aclop_apply(aclop_loop loop, char *out, const char *s, const c
     } else if (loop.dtype == ACLOP_F16 || loop.dtype == ACLOP_BF16) {
         aclop_apply_half(loop, out, s, a, b, v.f32, !test_first && v.saturate);
     } else if (loop.dtype == ACLOP_F32) {
-        aclop_apply_f32(loop, out, s, a, b, v.f32);
+        aclop_apply_f32(loop, loop.f32, out, s, a, b, v.f32, s);
+        aclop_replace_nans(loop, out);
     } else if (loop.dtype == ACLOP_F64) {
         aclop_apply_f64(loop, out, s, a, b, v.f64);
     } else {

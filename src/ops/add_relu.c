@@ -2,7 +2,7 @@
 #include <aclop/operators.h>
 
 #include "base/error.h"
-#include "base/integers.h"
+
 #include "call/elementwise.h"
 #include "iterate/formula.h"
 #include "numeric/text.h"
@@ -15,7 +15,7 @@ ACLOP_FLOAT_KERNELS(reference, 2, RELU(s + a * v));
 ACLOP_TWO_STEP_KERNELS(stepwise, reference, 2, a * v, RELU(s + t));
 ACLOP_FLOAT_KERNELS(fused, 2, RELU(FMA(a, v, s)));
 ACLOP_BY_RECIPE(recipes, reference, stepwise, fused, fused);
-ACLOP_INTEGER_KERNELS(wrapping, 2, aclop_max(WRAP(s + a * v), 0));
+ACLOP_INTEGER_KERNELS(wrapping, 2, WRAP(s + a * v) <= 0 ? 0 : WRAP(s + a * v));
 
 static aclop_status choose(const aclop_arguments *call, aclop_job *job) {
     if (!aclop_is_float(job->dtype) && call->scalar.kind == ACLOP_SCALAR_FLOAT) {
