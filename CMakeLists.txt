@@ -58,6 +58,11 @@ if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
   set_source_files_properties(${seldom_run} PROPERTIES
     COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-Os>)
 endif()
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  # Unrolled in full, the kernels for CPUs without AVX2 would be a tenth of the library.
+  set_property(SOURCE src/ops/addcmul.c src/ops/add_relu.c src/ops/round.c APPEND PROPERTY
+    COMPILE_OPTIONS --param=max-completely-peel-times=8)
+endif()
 # A frame that is larger than a guard page must not step over it. Windows always probes.
 include(CheckCCompilerFlag)
 check_c_compiler_flag(-fstack-clash-protection ACLOP_HAVE_STACK_PROBES)
