@@ -5,13 +5,18 @@
 #include "platform/isa.h"
 #include "tensor/layout.h"
 
+/* With zeros up to this length, a loop needs no second copy of its body for a remainder. */
+ACLOP_INLINE int64_t padded(int64_t count) {
+    return (count + 63) & -64;
+}
+
 /* Defines relate_NAME. Each width has its own, since narrow lanes are several times faster. For
  * integers `sign` is 0 and `largest` has every bit set. */
 #define RELATE(name, Bits)                                                                         \
     ACLOP_INLINE void relate_##name(const void *restrict as, const void *restrict bs, Bits sign,   \
                                     Bits largest, aclop_relations *restrict out) {                 \
         const Bits infinity = (Bits)(largest + (sign != 0));                                       \
-        const int64_t count = out->count;                                                          \
+        const int64_t count = padded(out->count);                                                  \
         for (int64_t i = 0; i < count; i++) {                                                      \
             const Bits a = aclop_load_##name(as, i);                                               \
             const Bits b = aclop_load_##name(bs, i);                                               \
@@ -38,7 +43,7 @@ RELATE(u64, uint64_t)
 ACLOP_INLINE void sum_up(aclop_relations *relations) {
     uint8_t any = 0;
     uint16_t differing = 0;
-    for (int64_t i = 0; i < relations->count; i++) {
+    for (int64_t i = 0; i < padded(relations->count); i++) {
         any |= relations->each[i];
         differing = (uint16_t)(differing + (relations->each[i] & ACLOP_DIFFERS));
     }
@@ -61,16 +66,25 @@ ACLOP_INLINE void relate(const void *a, const void *b, aclop_dtype dtype, aclop_
 ACLOP_PER_ISA(relaters, (const void *a, const void *b, aclop_dtype dtype, aclop_relations *out),
               relate(a, b, dtype, out));
 
+static const void *read_padded(const aclop_tensor *tensor, int64_t first, int64_t count,
+                               aclop_dtype dtype, char *buffer) {
+    const void *elements = aclop_read_elements(tensor, first, count, dtype, buffer);
+    const size_t size = aclop_dtype_size(dtype);
+    if (count == padded(count)) {
+        return elements;
+    }
+    memset(buffer + (size_t)count * size, 0, (size_t)(padded(count) - count) * size);
+    return memmove(buffer, elements, (size_t)count * size);
+}
+
 void aclop_relate(const aclop_tensor *a, const aclop_tensor *b, aclop_dtype dtype, int64_t first,
                   int64_t end, aclop_relations *relations) {
     char buffers[2][ACLOP_RELATED_BYTES];
     const int64_t count = aclop_min(end - first, ACLOP_RELATED_BYTES / aclop_size_of(dtype));
     dtype = dtype == ACLOP_BOOL ? ACLOP_U8 : dtype; /* makes every true byte 1 */
     relations->count = count;
-    relaters[aclop_isa_in_use()](aclop_read_elements(a, first, count, dtype, buffers[0]),
-                                 aclop_read_elements(b, first, count, dtype, buffers[1]), dtype,
-                                 relations);
-    memset(relations->each + count, 0, (size_t)(-count & 63));
+    relaters[aclop_isa_in_use()](read_padded(a, first, count, dtype, buffers[0]),
+                                 read_padded(b, first, count, dtype, buffers[1]), dtype, relations);
 }
 
 int64_t aclop_find_relation(const aclop_tensor *a, const aclop_tensor *b, aclop_dtype dtype,

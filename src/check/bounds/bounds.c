@@ -5,11 +5,6 @@
 #include "check/bounds/formulas.h"
 #include "platform/isa.h"
 
-/* A loop of this length needs no second copy of its body for a remainder. */
-ACLOP_INLINE int in_whole_vectors(int count) {
-    return (count + 15) & -16;
-}
-
 ACLOP_INLINE element element_at(const aclop_ranges *ranges, int i, bool ordinary) {
     return (element){ordinary, ranges->operands[0][i], ranges->operands[1][i],
                      ranges->operands[2][i]};
@@ -26,7 +21,7 @@ ACLOP_INLINE void bound_part(part which, aclop_terms k, int row, double scalar_s
     k.scalar = (aclop_interval){k.scalar.low, k.scalar.high, .finite = true};
     k.reciprocal = (aclop_interval){k.reciprocal.low, k.reciprocal.high, .finite = true};
     ACLOP_INDEPENDENT
-    for (int i = 0; i < in_whole_vectors(count); i++) {
+    for (int i = 0; i < aclop_in_whole_vectors(count); i++) {
         const element in = element_at(ranges, i, true);
         const aclop_interval so_far = {plain(ranges->least[i]), plain(ranges->greatest[i]),
                                        .finite = true};
@@ -62,7 +57,7 @@ ACLOP_INLINE void bound_all(const aclop_terms *k, int count, aclop_ranges *range
 /* Clears the marks of the ordinary elements. */
 ACLOP_INLINE void clear_ordinary(double limit, int count, const aclop_ranges *restrict ranges,
                                  uint8_t *restrict left) {
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < aclop_in_whole_vectors(count); i++) {
         const bool ordinary = aclop_are_ordinary(limit, ranges->operands[0][i],
                                                  ranges->operands[1][i], ranges->operands[2][i]);
         left[i] = ordinary ? 0 : left[i];
@@ -83,7 +78,8 @@ ACLOP_INLINE void split_off_overflows(double largest, int first, int end, aclop_
 
 ACLOP_PER_ISA(bound_ordinary,
               (const aclop_terms *k, int count, aclop_ranges *ranges, uint8_t *left),
-              bound_all(k, count, ranges), split_off_overflows(k->own.largest, 0, count, ranges),
+              bound_all(k, count, ranges),
+              split_off_overflows(k->own.largest, 0, aclop_in_whole_vectors(count), ranges),
               clear_ordinary(k->ordinary_limit, count, ranges, left));
 
 ACLOP_OUT_OF_LINE static void bound_one(const aclop_terms *k, int i, aclop_ranges *ranges) {
@@ -115,8 +111,8 @@ void aclop_begin_bounds(const aclop_arithmetic *arithmetic, aclop_bounds *bounds
 static void bound_packed(aclop_bounds *bounds, int count) {
     aclop_ranges *packed = &bounds->packed;
     uint8_t left[ACLOP_JUDGED];
-    memset(left, 1, (size_t)count);
-    if (bounds->quick.ordinary_limit > 0) {
+    memset(left, 1, sizeof left);
+    if (count > 0 && bounds->quick.ordinary_limit > 0) {
         bound_ordinary[aclop_isa_in_use()](&bounds->quick, count, packed, left);
     }
     const uint8_t *next = memchr(left, 1, (size_t)count);
@@ -130,14 +126,14 @@ static void bound_packed(aclop_bounds *bounds, int count) {
 void aclop_bound(aclop_bounds *bounds, const uint8_t *wanted, const double *dump, int count) {
     aclop_ranges *all = &bounds->all;
     aclop_ranges *packed = &bounds->packed;
-    uint8_t left[ACLOP_JUDGED];
+    uint8_t left[ACLOP_JUDGED] = {0};
     memcpy(left, wanted, (size_t)count);
     if (dump) {
         aclop_estimate(&bounds->quick, dump, count, all, left);
     }
     uint16_t places[ACLOP_JUDGED + 1];
     int needed = 0;
-    memset(left + count, 0, (size_t)(-count & 7));
+
     for (int group = 0; group < count; group += 8) {
         for (int i = group; aclop_load_u64(left, group / 8) != 0 && i < group + 8; i++) {
             places[needed] = (uint16_t)i;

@@ -20,6 +20,11 @@ typedef struct aclop_bounds {
     aclop_ranges packed; /* scratch, for those elements that need the work */
 } aclop_bounds;
 
+/* A loop of this length needs no second copy of its body for a remainder. */
+ACLOP_INLINE int aclop_in_whole_vectors(int count) {
+    return (count + 63) & -64;
+}
+
 void aclop_begin_bounds(const aclop_arithmetic *arithmetic, aclop_bounds *bounds);
 
 /* Bounds the wanted ones of count elements, from their operands. For f64 the bounds may be a few
