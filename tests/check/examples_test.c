@@ -43,6 +43,8 @@ static const example examples[] = {
      6, "stuck-operand", .text = "other is read only at its first element"},
     {"add_relu", {"f32 [1, 2, 3, 4]", "f32 [3, 7, 9, 5]"}, "2", "f32 [2.5, 5.5, 7.5, 6.5]", 4, "wrong-scalar", .text = "alpha is 0.5, not 2"},
     {"add_relu", {"i32 [1, 2, 3, 4]", "i32 [3, 8, 9, 6]"}, "2", "i32 [22, 58, 66, 46]", 4, "wrong-scalar", .text = "alpha is 7, not 2"},
+    /* These sums would overflow f16, which is no reason to blame it for small numbers. */
+    {"add_relu", {"i32 [1000001, 2000003, 3000005]", "i32 [70001, 80003, 90007]"}, "1", "i32 [12, 5, 31]", .failed = 3},
     /* Some alpha gives any one element. */
     {"add_relu", {"f32 [1]", "f32 [3]"}, "2", "f32 [2.5]", .failed = 1},
 

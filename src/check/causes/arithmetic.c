@@ -19,7 +19,7 @@ void aclop_suspect_nan_dropped(aclop_search *search) {
     aclop_story story = *search->truth;
     story.drops_nan = true;
     if (is_float(search)) {
-        (void)aclop_propose(search, &story, "a number stands wherever NaN is due");
+        aclop_propose(search, &story, "a number stands wherever NaN is due");
     }
 }
 
@@ -41,17 +41,13 @@ void aclop_suspect_saturation(aclop_search *search) {
     story.saturates = true;
     story.only_saturated = false;
     if (!is_float(search)) {
-        (void)aclop_propose(search, &story,
-                            "a result beyond %s stops at its limit, and does not wrap", dtype);
+        aclop_propose(search, &story, "a result beyond %s stops at its limit, and does not wrap",
+                      dtype);
         story.arithmetic.overflows = true;
-        (void)aclop_propose(search, &story, "each step stops at %s's limit, and does not wrap",
-                            dtype);
+        aclop_propose(search, &story, "each step stops at %s's limit, and does not wrap", dtype);
     } else if (!search->truth->saturates && saturates_a_number(search, &story)) {
-        const bool as_a_device =
-            search->inquiry->verdict->diagnosis.exact_devices[ACLOP_ASCEND_910];
-        (void)aclop_propose(search, &story,
-                            "an overflow gives the largest finite %s, not infinity%s", dtype,
-                            as_a_device ? ", as on the device ascend910" : "");
+        aclop_propose(search, &story, "an overflow gives the largest finite %s, not infinity%s",
+                      dtype, story.dtype == ACLOP_F16 ? ", as on the device ascend910" : "");
     }
 }
 
@@ -73,8 +69,8 @@ void aclop_suspect_overflow(aclop_search *search) {
                         aclop_numerics_name(options.numerics));
         }
     }
-    (void)aclop_propose(search, &story, "a step before the last overflows f16, %s%s",
-                        recipes.length ? "as under the recipe " : "as under no recipe", names);
+    aclop_propose(search, &story, "a step before the last overflows f16, %s%s",
+                  recipes.length ? "as under the recipe " : "as under no recipe", names);
 }
 
 void aclop_suspect_flush_to_zero(aclop_search *search) {
@@ -88,7 +84,7 @@ void aclop_suspect_flush_to_zero(aclop_search *search) {
         story.flushes_inputs = kinds[i].inputs;
         story.flushes_result = kinds[i].result;
         story.arithmetic.flushes = true;
-        (void)aclop_propose(search, &story, "subnormal %s are taken as zero", kinds[i].what);
+        aclop_propose(search, &story, "subnormal %s are taken as zero", kinds[i].what);
     }
 }
 
@@ -96,7 +92,7 @@ void aclop_suspect_no_relu(aclop_search *search) {
     aclop_story story = *search->truth;
     story.arithmetic.skips_relu = true;
     if (runs(search, ACLOP_ADD_RELU)) {
-        (void)aclop_propose(search, &story, "the dump is the sum, without the Relu");
+        aclop_propose(search, &story, "the dump is the sum, without the Relu");
     }
 }
 
@@ -112,23 +108,23 @@ void aclop_suspect_rounding_mode(aclop_search *search) {
          mode++) {
         aclop_story story = *search->truth;
         story.arithmetic.round_mode = mode;
-        (void)aclop_propose(search, &story, "Round %s", verbs[mode]);
+        aclop_propose(search, &story, "Round %s", verbs[mode]);
     }
     for (aclop_mode mode = ACLOP_TOWARD_ZERO;
          runs(search, ACLOP_ROUND) && is_float(search) && mode <= ACLOP_DOWN; mode++) {
         aclop_story story = *search->truth;
         story.arithmetic.round_mode = mode;
         story.arithmetic.adds_half = true;
-        (void)aclop_propose(search, &story,
-                            "Round adds a half and cuts, which %s and misses some near them",
-                            verbs[mode == ACLOP_DOWN ? ACLOP_TIES_UP : ACLOP_TIES_AWAY]);
+        aclop_propose(search, &story,
+                      "Round adds a half and cuts, which %s and misses some near them",
+                      verbs[mode == ACLOP_DOWN ? ACLOP_TIES_UP : ACLOP_TIES_AWAY]);
     }
     const bool casts = is_float(search) && search->truth->arithmetic.op;
     for (aclop_mode mode = ACLOP_TIES_AWAY; casts && mode < ACLOP_MODE_COUNT; mode++) {
         aclop_story story = *search->truth;
         story.arithmetic.cast_mode = mode;
-        (void)aclop_propose(search, &story, "the last cast to %s %s", aclop_dtype_name(story.dtype),
-                            verbs[mode]);
+        aclop_propose(search, &story, "the last cast to %s %s", aclop_dtype_name(story.dtype),
+                      verbs[mode]);
     }
 }
 
@@ -139,9 +135,9 @@ static void suspect_narrow_scalar(aclop_search *search, aclop_dtype narrow) {
     if (story.arithmetic.op && !story.arithmetic.op->scalar_is_integer) {
         aclop_pass_through(narrow, scalar->kind == ACLOP_SCALAR_INT ? ACLOP_I64 : ACLOP_F64,
                            &scalar->as, 1, &scratch);
-        (void)aclop_propose(search, &story, "%s passes through %s, and so is %s",
-                            story.arithmetic.op->scalar_name, aclop_dtype_name(narrow),
-                            aclop_scalar_text(*scalar).chars);
+        aclop_propose(search, &story, "%s passes through %s, and so is %s",
+                      story.arithmetic.op->scalar_name, aclop_dtype_name(narrow),
+                      aclop_scalar_text(*scalar).chars);
     }
 }
 
@@ -150,24 +146,24 @@ static void suspect_passing_through(aclop_search *search, aclop_dtype narrow) {
     const char *name = aclop_dtype_name(narrow);
     aclop_story story = *search->truth;
     story.result_through = narrow;
-    (void)aclop_propose(search, &story, "the results pass through %s", name);
+    aclop_propose(search, &story, "the results pass through %s", name);
     story.inputs_through = narrow;
-    (void)aclop_propose(search, &story, "the inputs and the results pass through %s", name);
+    aclop_propose(search, &story, "the inputs and the results pass through %s", name);
     story.result_through = 0;
-    (void)aclop_propose(search, &story, "the inputs pass through %s", name);
+    aclop_propose(search, &story, "the inputs pass through %s", name);
     suspect_narrow_scalar(search, narrow);
 
     story = *search->truth;
     story.arithmetic.product_dtype = narrow;
     if (is_float(search)) {
-        (void)aclop_propose(search, &story, "the product passes through %s", name);
+        aclop_propose(search, &story, "the product passes through %s", name);
     }
     story = *search->truth;
     story.inputs_through = story.arithmetic.dtype = narrow;
-    (void)aclop_propose(search, &story, "the values are computed in %s", name);
+    aclop_propose(search, &story, "the values are computed in %s", name);
     story.inputs_through = 0;
     story.arithmetic.cast_mode = ACLOP_TOWARD_ZERO;
-    (void)aclop_propose(search, &story, "the results are cut toward zero to %s", name);
+    aclop_propose(search, &story, "the results are cut toward zero to %s", name);
 }
 
 void aclop_suspect_narrow_type(aclop_search *search) {

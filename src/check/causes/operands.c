@@ -24,8 +24,8 @@ void aclop_suspect_copy_of_input(aclop_search *search) {
     for (int i = 0; !by_chance && i < operand_count(search); i++) {
         if (aclop_count_of(&truth->inputs[i]) >= search->inquiry->count) {
             const aclop_story story = aclop_story_of_copy(&truth->inputs[i], &truth->dump);
-            (void)aclop_propose(search, &story, "the failing elements hold %s, unchanged",
-                                operand_name(search, i));
+            aclop_propose(search, &story, "the failing elements hold %s, unchanged",
+                          operand_name(search, i));
         }
     }
 }
@@ -36,8 +36,8 @@ void aclop_suspect_swapped_operands(aclop_search *search) {
         aclop_story story = *truth;
         story.inputs[0] = truth->inputs[other];
         story.inputs[other] = truth->inputs[0];
-        (void)aclop_propose(search, &story, "%s and %s have changed places",
-                            operand_name(search, 0), operand_name(search, other));
+        aclop_propose(search, &story, "%s and %s have changed places", operand_name(search, 0),
+                      operand_name(search, other));
     }
 }
 
@@ -47,14 +47,14 @@ void aclop_suspect_stuck_operand(aclop_search *search) {
         const aclop_tensor *operand = &truth->inputs[i];
         aclop_story story = *truth;
         memset(story.inputs[i].strides, 0, sizeof operand->strides);
-        (void)aclop_propose(search, &story, "%s is read only at its first element",
-                            operand_name(search, i));
+        aclop_propose(search, &story, "%s is read only at its first element",
+                      operand_name(search, i));
         for (int axis = 0; axis < operand->rank; axis++) {
             story.inputs[i] = *operand;
             story.inputs[i].strides[axis] = 0;
             if (operand->strides[axis] != 0 && operand->shape[axis] > 1) {
-                (void)aclop_propose(search, &story, "%s is read only at position 0 along axis %d",
-                                    operand_name(search, i), axis);
+                aclop_propose(search, &story, "%s is read only at position 0 along axis %d",
+                              operand_name(search, i), axis);
             }
         }
     }
@@ -65,14 +65,14 @@ void aclop_suspect_index_width(aclop_search *search) {
     aclop_story story = *search->truth;
     story.lookup.halves = true;
     if (story.gathers && story.inputs[1].dtype == ACLOP_I64) {
-        (void)aclop_propose(search, &story, "the i64 index is read as i32s");
+        aclop_propose(search, &story, "the i64 index is read as i32s");
     }
     for (int way = 0; story.gathers && way < 2 * ACLOP_STRAYING_COUNT; way++) {
         for (int i = 0; i < ACLOP_COUNT_OF(widths); i++) {
             story.lookup = (aclop_lookup_faults){widths[i], .wraps_first = way % 2,
                                                  .straying = (aclop_straying)(way / 2)};
-            (void)aclop_propose(search, &story, "each index is cut to %d bits, as %s",
-                                8 * (int)aclop_size_of(widths[i]), aclop_dtype_name(widths[i]));
+            aclop_propose(search, &story, "each index is cut to %d bits, as %s",
+                          8 * (int)aclop_size_of(widths[i]), aclop_dtype_name(widths[i]));
         }
     }
 }

@@ -16,9 +16,9 @@ enum {
 
 static void propose_scalar(aclop_search *search, aclop_story story, aclop_scalar scalar) {
     story.arithmetic.scalar = scalar;
-    (void)aclop_propose(search, &story, "the kernel's %s is %s, not %s",
-                        search->inquiry->verdict->op->scalar_name, aclop_scalar_text(scalar).chars,
-                        aclop_scalar_text(search->truth->arithmetic.scalar).chars);
+    aclop_propose(search, &story, "the kernel's %s is %s, not %s",
+                  search->inquiry->verdict->op->scalar_name, aclop_scalar_text(scalar).chars,
+                  aclop_scalar_text(search->truth->arithmetic.scalar).chars);
 }
 
 static void fit_dim(aclop_search *search) {
@@ -61,7 +61,8 @@ static uint64_t inverse_of(uint64_t odd) {
     return inverse;
 }
 
-/* Solves dump - self = factor * product, modulo 2^n, for one element after another. */
+/* Solves dump - self = factor * product, modulo 2^n, for one element after another. An odd
+ * product gives the one solution; an even one gives it only if nothing has wrapped. */
 static void fit_integer(aclop_search *search) {
     const aclop_story *truth = search->truth;
     const aclop_bench *bench = search->bench;
@@ -76,8 +77,8 @@ static void fit_integer(aclop_search *search) {
         const uint64_t dump = (uint64_t)aclop_load_integer(dtype, bench->dump, i);
         const uint64_t added = dump - (uint64_t)aclop_load_integer(dtype, bench->operands[0], i);
         const uint64_t twos = product & (0 - product);
-        if (dump != 0 && product != 0 && (twos == 1 || count < MOST_INTEGER_FITS / 2)) {
-            const uint64_t fit = (uint64_t)((int64_t)added / (int64_t)(twos | (twos >> 63))) *
+        if (dump != 0 && product << 1 != 0 && (twos == 1 || count < MOST_INTEGER_FITS / 2)) {
+            const uint64_t fit = (uint64_t)((int64_t)added / (int64_t)twos) *
                                  inverse_of((uint64_t)((int64_t)product / (int64_t)twos));
             aclop_store_integer(dtype, fits, count++, fit);
         }

@@ -69,10 +69,10 @@ static double screen(aclop_search *search, const aclop_story *story) {
     return overreaches ? 0 : score - contradicted;
 }
 
-bool aclop_propose(aclop_search *search, const aclop_story *story, const char *format, ...) {
+void aclop_propose(aclop_search *search, const aclop_story *story, const char *format, ...) {
     const double score = search->best_score < 1 ? screen(search, story) : 0;
     if (score < enough_to_screen || score <= search->best_score) {
-        return false;
+        return;
     }
     search->best_score = score;
     search->best = *story;
@@ -80,7 +80,6 @@ bool aclop_propose(aclop_search *search, const aclop_story *story, const char *f
     va_start(arguments, format);
     (void)vsnprintf(search->finding.text, sizeof search->finding.text, format, arguments);
     va_end(arguments);
-    return true;
 }
 
 void aclop_conclude(aclop_search *search, int64_t explains, const char *format, ...) {

@@ -34,7 +34,7 @@ typedef struct aclop_search {
 
 /* Screens a story. If it is this cause's best so far, it is kept with that text. */
 ACLOP_PRINTF(3, 4)
-bool aclop_propose(aclop_search *search, const aclop_story *story, const char *format, ...);
+void aclop_propose(aclop_search *search, const aclop_story *story, const char *format, ...);
 
 /* For a cause that has counted the failures that it explains. */
 ACLOP_PRINTF(3, 4)

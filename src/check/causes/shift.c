@@ -59,15 +59,13 @@ static void propose_offset(ballot *vote, int64_t offset) {
     const bool turned = 2 * distance > vote->count && where->last - where->first > distance;
     const int64_t k = !turned ? offset : offset < 0 ? offset + vote->count : offset - vote->count;
     story.misplacement = (aclop_misplacement){.shift = k};
-    (void)aclop_propose(
-        search, &story,
-        "each holds the right value from %" PRId64 " element%s %s (k = %" PRId64 ")",
-        k < 0 ? -k : k, k == 1 || k == -1 ? "" : "s", k < 0 ? "earlier" : "later", k);
+    aclop_propose(search, &story,
+                  "each holds the right value from %" PRId64 " element%s %s (k = %" PRId64 ")",
+                  k < 0 ? -k : k, k == 1 || k == -1 ? "" : "s", k < 0 ? "earlier" : "later", k);
     story.misplacement =
         (aclop_misplacement){distance, .back_from = (where->first + where->last + 1) / 2};
-    (void)aclop_propose(search, &story,
-                        "two runs that lie %" PRId64 " elements apart have changed places",
-                        distance);
+    aclop_propose(search, &story,
+                  "two runs that lie %" PRId64 " elements apart have changed places", distance);
 }
 
 /* Every tile or core may have worked on the first one's operands. The first repeats can be right
@@ -78,8 +76,8 @@ static void propose_repeats(const ballot *vote) {
     for (int64_t period = first; period > aclop_max(1, first - LUCKY_RUN) && vote->chance < 1e-3;
          period--) {
         story.misplacement.period = period;
-        (void)aclop_propose(vote->search, &story, "the first %" PRId64 " results repeat throughout",
-                            period);
+        aclop_propose(vote->search, &story, "the first %" PRId64 " results repeat throughout",
+                      period);
     }
 }
 

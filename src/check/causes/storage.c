@@ -12,46 +12,57 @@
 #include <inttypes.h>
 
 enum {
-    LEAST_FILL = 3, /* fewer wrong elements may hold the same value by chance */
+    LEAST_FILL = 3,   /* fewer wrong elements may hold the same value by chance */
+    LEAST_MEMSET = 4, /* bytes */
     MOST_FLIPS = 3
 };
 
-/* Proposes that the failures hold the value that most of their sample does, if it is of that kind.
- */
-static void suspect_unwritten(aclop_search *search, bool blank) {
-    const aclop_tensor *dump = &search->truth->dump;
-    const size_t size = aclop_dtype_size(dump->dtype);
-    const int64_t failed = search->comparison->failed;
+/* The bits that most of the failing sample holds, if most hold the same. */
+static uint64_t commonest_failure(aclop_search *search) {
     (void)aclop_try_on_failures(search, search->truth);
     uint64_t commonest = 0;
     for (int i = 0, lead = 0; i < search->bench->count; i++) {
-        const uint64_t bits = aclop_load_bits(search->bench->dump, size, i);
+        const uint64_t bits =
+            aclop_load_bits(search->bench->dump, aclop_dtype_size(search->truth->dtype), i);
         commonest = lead == 0 ? bits : commonest;
         lead += bits == commonest ? 1 : -1;
     }
-    double value = 0;
-    aclop_store_integer(dump->dtype, &search->fill, 0, commonest);
-    aclop_convert_elements(&value, ACLOP_F64, &search->fill, dump->dtype, 1);
-    /* memset leaves one byte over and over, which arithmetic hardly ever does. */
+    return commonest;
+}
+
+/* memset leaves one byte over and over, which arithmetic hardly ever does. */
+static bool may_be_a_fill(uint64_t bits, int64_t size, int64_t failed) {
     const bool repeats_a_byte =
-        size > 1 && commonest == (commonest & 0xFF) * ACLOP_EACH_BYTE >> (64 - 8 * size);
-    const bool by_chance = repeats_a_byte ? failed * (int64_t)size < 4 : failed < LEAST_FILL;
-    if (blank != (value == 0 || isnan(value)) || (!blank && by_chance)) {
-        return;
-    }
-    aclop_tensor fill = *dump;
+        size > 1 && bits == (bits & 0xFF) * ACLOP_EACH_BYTE >> (64 - 8 * size);
+    return repeats_a_byte ? failed * size >= LEAST_MEMSET : failed >= LEAST_FILL;
+}
+
+/* A blank is 0 or NaN, and a fill is any other value. */
+static void suspect_unwritten(aclop_search *search, bool blank) {
+    static const char *const holders[] = {[ACLOP_PATTERN_SINGLE] = "the element holds",
+                                          [ACLOP_PATTERN_TAIL] = "the region holds only",
+                                          [ACLOP_PATTERN_BLOCK] = "the region holds only",
+                                          [ACLOP_PATTERN_PERIODIC] = "each region holds only",
+                                          [ACLOP_PATTERN_SCATTERED] = "the failing elements hold"};
+    aclop_tensor fill = search->truth->dump;
+    const int64_t size = aclop_size_of(fill.dtype);
+    const uint64_t bits = commonest_failure(search);
+    double value = 0;
     fill.data = &search->fill;
     memset(fill.strides, 0, sizeof fill.strides);
-    const aclop_story story = aclop_story_of_copy(&fill, dump);
-    const aclop_text text = aclop_element_text(dump->dtype, &search->fill);
-    const char *who =
-        failed == 1                                                    ? "the element holds"
-        : search->comparison->where.pattern == ACLOP_PATTERN_PERIODIC  ? "each region holds only"
-        : search->comparison->where.pattern == ACLOP_PATTERN_SCATTERED ? "the failing elements hold"
-                                                                       : "the region holds only";
-    (void)(blank ? aclop_propose(search, &story, "%s %s", who, text.chars)
-                 : aclop_propose(search, &story, "%s %s (0x%0*" PRIx64 ")", who, text.chars,
-                                 2 * (int)size, commonest));
+    aclop_store_integer(fill.dtype, fill.data, 0, bits);
+    aclop_convert_elements(&value, ACLOP_F64, fill.data, fill.dtype, 1);
+
+    const aclop_story story = aclop_story_of_copy(&fill, &search->truth->dump);
+    const aclop_text text = aclop_element_text(fill.dtype, fill.data);
+    const char *holder = holders[search->comparison->where.pattern];
+    const bool is_blank = value == 0 || isnan(value);
+    if (blank && is_blank) {
+        aclop_propose(search, &story, "%s %s", holder, text.chars);
+    } else if (!blank && !is_blank && may_be_a_fill(bits, size, search->comparison->failed)) {
+        aclop_propose(search, &story, "%s %s (0x%0*" PRIx64 ")", holder, text.chars, 2 * (int)size,
+                      bits);
+    }
 }
 
 void aclop_suspect_blank(aclop_search *search) {
@@ -70,9 +81,9 @@ void aclop_suspect_transposed(aclop_search *search) {
         for (int i = 0; i < story.input_count; i++) {
             (void)aclop_transpose(&story.inputs[i], -1, -2, &story.inputs[i]);
         }
-        (void)aclop_propose(search, &story,
-                            "the results are stored as %s, with the last two axes swapped",
-                            aclop_shape_text(&story.inputs[0]).chars);
+        aclop_propose(search, &story,
+                      "the results are stored as %s, with the last two axes swapped",
+                      aclop_shape_text(&story.inputs[0]).chars);
     }
 }
 
@@ -81,19 +92,20 @@ void aclop_suspect_wrong_format(aclop_search *search) {
     aclop_story story = *search->truth;
     story.swaps_bytes = true;
     if (aclop_size_of(dtype) > 1) {
-        (void)aclop_propose(search, &story, "each element's bytes are in the other order");
+        aclop_propose(search, &story, "each element's bytes are in the other order");
     }
     if (!aclop_is_half(dtype)) {
         return;
     }
     const aclop_dtype other = dtype == ACLOP_F16 ? ACLOP_BF16 : ACLOP_F16;
-    for (int rounded_twice = 0; rounded_twice < 2; rounded_twice++) {
-        story = *search->truth;
-        story.dump.dtype = other;
-        *(rounded_twice ? &story.result_through : &story.arithmetic.dtype) = other;
-        (void)aclop_propose(search, &story, "the dump holds %s, not %s", aclop_dtype_name(other),
-                            aclop_dtype_name(dtype));
-    }
+    story = *search->truth;
+    story.dump.dtype = story.arithmetic.dtype = other;
+    aclop_propose(search, &story, "the dump holds %s, not %s", aclop_dtype_name(other),
+                  aclop_dtype_name(dtype));
+    story.arithmetic.dtype = dtype;
+    story.result_through = other;
+    aclop_propose(search, &story, "the dump holds %s, converted from %s", aclop_dtype_name(other),
+                  aclop_dtype_name(dtype));
 }
 
 /* The lowest bit that would put the element right, or -1. */

@@ -58,16 +58,23 @@ static void widen_operands(const aclop_story *story, aclop_bench *bench) {
     }
 }
 
-/* An integer that went through floats is cut to a whole number, and beyond its range is anything.
- */
-static void round_out_to_integers(aclop_dtype dtype, int first, int end, aclop_bounds *bounds) {
-    for (int i = first; i < end; i++) {
-        const bool beyond = bounds->all.specials[i] ||
-                            bounds->all.least[i] < (double)aclop_lowest(dtype) ||
-                            bounds->all.greatest[i] > (double)aclop_highest(dtype);
-        bounds->all.least[i] = beyond ? -INFINITY : floor(bounds->all.least[i]);
-        bounds->all.greatest[i] = beyond ? INFINITY : ceil(bounds->all.greatest[i]);
+/* A float becomes an integer by losing its fraction. Beyond the dtype's range it gives either
+ * limit, or wraps; where floats lie further apart than that range, all wrap to 0. */
+static void bound_as_integer(aclop_dtype dtype, double dump, int i, aclop_ranges *ranges) {
+    const double lowest = (double)aclop_lowest(dtype);
+    const double highest = (double)aclop_highest(dtype);
+    const double span = highest - lowest + 1;
+    double least = floor(ranges->least[i]);
+    double greatest = ceil(ranges->greatest[i]);
+    if (ranges->specials[i] || least < lowest || greatest > highest) {
+        const bool wraps_whole = !ranges->specials[i] && greatest - least < span / 2;
+        const double turns = rint((least - dump) / span) * span;
+        const bool at_limit = dump == lowest || dump == highest;
+        least = at_limit ? dump : wraps_whole ? least - turns : 0;
+        greatest = at_limit ? dump : wraps_whole ? greatest - turns : 0;
     }
+    ranges->least[i] = least;
+    ranges->greatest[i] = greatest;
 }
 
 /* Applies the faults that come after the arithmetic to the bounds, and then matches. */
@@ -83,8 +90,8 @@ static void finish(const aclop_story *story, int first, int end, aclop_bench *be
                                bench->scratch[0]);
         }
     }
-    if (!aclop_is_float(story->dtype)) {
-        round_out_to_integers(story->dtype, first, end, bounds);
+    for (int i = first; !aclop_is_float(story->dtype) && i < end; i++) {
+        bound_as_integer(story->dtype, bench->values[i], i, &bounds->all);
     }
     matchers[aclop_isa_in_use()](stand_ins_of(story, bounds->quick.own.largest), first, end, bench);
 }
