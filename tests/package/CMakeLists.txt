@@ -3,6 +3,7 @@ cmake_minimum_required(VERSION 3.16)
 project(user C CXX)
 
 if(ACLOP_URL)
+  add_compile_options(-O0) # for a quick build; the link lines still get CMAKE_C_FLAGS
   include(FetchContent)
   FetchContent_Declare(aclop GIT_REPOSITORY ${ACLOP_URL} GIT_TAG main)
   set(shared_before "${BUILD_SHARED_LIBS}")
