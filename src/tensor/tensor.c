@@ -2,13 +2,13 @@
 #include "base/error.h"
 #include "tensor/layout.h"
 
-static aclop_status wrap(const void *data, aclop_dtype dtype, int rank, const int64_t *shape,
+static aclop_status wrap(void *data, aclop_dtype dtype, int rank, const int64_t *shape,
                          const int64_t *strides, aclop_tensor *result) {
     aclop_tensor tensor;
     aclop_footprint footprint;
     ACLOP_TRY(aclop_require(result, "result"));
     ACLOP_TRY(aclop_describe(dtype, rank, shape, &tensor, &footprint.count));
-    tensor.data = (void *)data;
+    tensor.data = data;
     for (int axis = 0; strides && axis < rank; axis++) {
         tensor.strides[axis] = strides[axis];
     }
@@ -19,7 +19,7 @@ static aclop_status wrap(const void *data, aclop_dtype dtype, int rank, const in
 
 aclop_status aclop_tensor_wrap(const void *data, aclop_dtype dtype, int rank, const int64_t *shape,
                                const int64_t *strides, aclop_tensor *result) {
-    return aclop_finish(__func__, wrap(data, dtype, rank, shape, strides, result));
+    return aclop_finish(__func__, wrap((void *)data, dtype, rank, shape, strides, result));
 }
 
 aclop_tensor aclop_vector(const void *data, aclop_dtype dtype, int64_t length) {
