@@ -154,13 +154,25 @@ static aclop_status check(aclop_inquiry *inquiry, const aclop_tensor *golden,
 static aclop_status check_and_free(const aclop_call *call, const aclop_tensor *actual,
                                    const aclop_tensor *golden, const aclop_rule *rule,
                                    aclop_verdict *verdict, const aclop_options *options) {
-    aclop_verdict found = {.op = aclop_operator_of(call)};
-    aclop_inquiry inquiry = {.survey = {call, actual, .options = {0}}, .verdict = &found};
-    const aclop_status status = check(&inquiry, golden, rule, verdict, options);
-    aclop_tensor_free(&inquiry.survey.result);
-    free(inquiry.survey.no_floor);
-    free(inquiry.survey.no_ceiling);
-    free(inquiry.workshop.benches);
+    /* These would take too much of a small stack. */
+    struct {
+        aclop_inquiry inquiry;
+        aclop_verdict found;
+    } *work = calloc(1, sizeof *work);
+    if (!work) {
+        return ACLOP_FAIL(ACLOP_ERR_MEMORY, "out of memory for the verdict");
+    }
+    aclop_inquiry *inquiry = &work->inquiry;
+    inquiry->survey.call = call;
+    inquiry->survey.actual = actual;
+    inquiry->verdict = &work->found;
+    work->found.op = aclop_operator_of(call);
+    const aclop_status status = check(inquiry, golden, rule, verdict, options);
+    aclop_tensor_free(&inquiry->survey.result);
+    free(inquiry->survey.no_floor);
+    free(inquiry->survey.no_ceiling);
+    free(inquiry->workshop.benches);
+    free(work);
     return status;
 }
 
