@@ -63,8 +63,12 @@ static aclop_status read_elements(const transfer *job, aclop_extent extent, char
 }
 
 static aclop_status read_straight(const transfer *job, int64_t bytes) {
-    for (int64_t done = 0; done < bytes; done += PIECE_BYTES) {
-        const aclop_extent piece = {job->from.offset + done, aclop_min(PIECE_BYTES, bytes - done)};
+    /* One read is quickest, unless the bytes are to be swapped, summed or freed as they come. */
+    const bool in_pieces = job->from.big_endian != aclop_host_is_big_endian() ||
+                           job->input->checksum || job->input->chunks;
+    const int64_t step = in_pieces ? PIECE_BYTES : bytes;
+    for (int64_t done = 0; done < bytes; done += step) {
+        const aclop_extent piece = {job->from.offset + done, aclop_min(step, bytes - done)};
         ACLOP_TRY(read_elements(job, piece, (char *)job->to.data + done));
         aclop_input_forget(job->input, piece.offset);
     }
