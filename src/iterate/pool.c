@@ -36,9 +36,9 @@ typedef struct share {
 } share;
 
 typedef struct worker {
-    share share; /* first, so that a share leads to its worker */
-    atomic_bool borrowed;
-    atomic_bool asleep;
+    share share;         /* first, so that a share leads to its worker */
+    atomic_int borrowed; /* not bool: on RISC-V, exchanging a byte needs libatomic */
+    atomic_int asleep;
     mtx_t lock;
     cnd_t alarm;
     thrd_t thread;
