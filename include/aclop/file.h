@@ -48,6 +48,14 @@ ACLOP_API aclop_status aclop_save(const char *path, const aclop_tensor *tensor);
  * the program handles or ignores them itself. Call it from one thread at a time. */
 ACLOP_API aclop_status aclop_save_guarded(const char *path, const aclop_tensor *tensor);
 
+/* Fails as aclop_save would if that can be foreseen, as for a misleading name or a missing folder,
+ * and changes nothing. For a program that saves several files, or none. */
+ACLOP_API aclop_status aclop_check_save(const char *path);
+
+/* Sets *replaces to whether a save to path lands on the file that source names, as in aclop_load.
+ * That file need not exist yet. Without POSIX, only the same spelling counts. */
+ACLOP_API aclop_status aclop_save_replaces(const char *path, const char *source, bool *replaces);
+
 typedef enum aclop_file_format {
     ACLOP_FILE_UNKNOWN = 0,
     ACLOP_FILE_NPY, /* .npy */

@@ -127,8 +127,6 @@ static bool check_combination(const command *chosen, const cli_request *result) 
                  chosen->name, chosen->operands);
     } else if (chosen->required & ~given) {
         complain("%s needs %s", chosen->name, first_of(chosen, chosen->required & ~given).name);
-    } else if (result->output && result->check && strcmp(result->output, result->check) == 0) {
-        complain("%s: --output would overwrite the dump that --check reads", result->output);
     } else if (comparing && chosen->op && !result->check) {
         complain("%s needs --check", first_of(chosen, comparing).name);
     } else if (kind == ACLOP_RULE_ROUNDING && !chosen->op) {

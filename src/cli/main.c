@@ -11,6 +11,18 @@ static bool is_help(const char *word) {
     return strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0;
 }
 
+static bool spares_the_dump(const cli_request *request) {
+    bool replaces = false;
+    if (request->output && request->check &&
+        !succeeded(aclop_save_replaces(request->output, request->check, &replaces))) {
+        return false;
+    }
+    if (replaces) {
+        complain("%s: --output would overwrite the dump that --check reads", request->output);
+    }
+    return !replaces;
+}
+
 /* A check makes many calls, and with a pool they do not each start threads of their own. */
 static exit_status run_on_threads(const command *chosen, cli_request *request) {
     aclop_options *options = &request->options;
@@ -50,7 +62,7 @@ static exit_status run(int count, char **words) {
         print_help(&chosen);
         return EXIT_PASSED;
     }
-    return run_on_threads(&chosen, &parsed);
+    return spares_the_dump(&parsed) ? run_on_threads(&chosen, &parsed) : EXIT_BAD_INPUT;
 }
 
 int main(int argc, char **argv) {

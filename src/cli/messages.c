@@ -35,11 +35,14 @@ void complain(const char *format, ...) {
     put_line(NULL, 0, message);
 }
 
+const char *last_cause(void) {
+    const char *message = aclop_last_error();
+    return message + strcspn(message, " ") + 1;
+}
+
 bool succeeded_on(char *const *files, int file_count, aclop_status status) {
     if (status != ACLOP_OK) {
-        /* The C function's name, which comes first, means nothing on a command line. */
-        const char *message = aclop_last_error();
-        put_line(files, file_count, message + strcspn(message, " ") + 1);
+        put_line(files, file_count, last_cause());
     }
     return status == ACLOP_OK;
 }

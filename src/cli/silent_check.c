@@ -16,6 +16,7 @@ typedef struct replay {
         aclop_trigger trigger;
     } * steps;
     aclop_tensor levels, actual;
+    aclop_padding_text padding; /* that was left out of actual */
     bool corrupt;
 } replay;
 
@@ -64,23 +65,30 @@ static bool flatten(aclop_tensor *tensor) {
     return succeeded(aclop_reshape(tensor, 1, &count, tensor));
 }
 
-/* A bare raw file is i64 if it has just that size, which a padded i32 one may also have. */
+/* A bare raw file is i64 if it has just that size, which a padded i32 one may also have. A stream
+ * cannot be read twice, so the first attempt's outcome stands if the second fails. */
 static bool load_levels(replay *run) {
     const char *source = run->request->check;
     const aclop_tensor wide = {.dtype = ACLOP_I64, .rank = 1, .shape = {run->step_count}};
-    aclop_padding_text padding;
-    const aclop_status status = aclop_load_dump(source, &run->levels, &run->actual, &padding);
-    if (status == ACLOP_OK ? !*padding.chars : status != ACLOP_ERR_SHAPE) {
+    const aclop_status status = aclop_load_dump(source, &run->levels, &run->actual, &run->padding);
+    if (status == ACLOP_OK ? !*run->padding.chars : status != ACLOP_ERR_SHAPE) {
         return succeeded(status);
     }
+    char first_error[2048];
+    (void)snprintf(first_error, sizeof first_error, "%s", status ? last_cause() : "");
     aclop_tensor as_wide = {0};
-    if (aclop_load_like(source, &wide, &as_wide) == ACLOP_OK) {
+    if (aclop_load_like(source, &wide, &as_wide) == ACLOP_OK && as_wide.dtype == ACLOP_I64 &&
+        aclop_tensor_count(&as_wide) == run->step_count) {
         aclop_tensor_free(&run->actual);
         run->actual = as_wide;
+        run->padding = (aclop_padding_text){""};
         return true;
     }
-    return status == ACLOP_OK ||
-           succeeded(aclop_load_dump(source, &run->levels, &run->actual, NULL));
+    aclop_tensor_free(&as_wide);
+    if (status != ACLOP_OK) {
+        complain("%s", first_error);
+    }
+    return status == ACLOP_OK;
 }
 
 static bool compare_levels(replay *run, aclop_comparison *comparison) {
@@ -119,10 +127,14 @@ static void print_steps(const replay *run, bool json) {
 /* The comparison is NULL without --check. */
 static void print_outcome(const replay *run, const aclop_comparison *comparison) {
     aclop_report report = report_on(run->request, run->request->check);
+    const char *padding = run->padding.chars; /* the library's words, which need no escaping */
     if (report.format == ACLOP_REPORT_TEXT) {
         print_steps(run, false);
         if (comparison) {
             (void)aclop_report_comparison(comparison, &report);
+        }
+        if (*padding) {
+            printf("note: padding: %s\n", padding);
         }
         return;
     }
@@ -130,6 +142,11 @@ static void print_outcome(const replay *run, const aclop_comparison *comparison)
     report.format = ACLOP_REPORT_JSON_MEMBERS;
     if (comparison) {
         (void)aclop_report_comparison(comparison, &report);
+        printf(",\n  \"notes\": [");
+        if (*padding) {
+            printf("\n    {\"name\": \"padding\", \"text\": \"%s\"}", padding);
+        }
+        printf("]");
     } else {
         printf("  \"passed\": %s", run->corrupt ? "false" : "true");
     }

@@ -1,8 +1,6 @@
 /* The subcommands that compute no operator. */
 #include "messages.h"
 
-#include <string.h>
-
 bool deliver(const cli_request *request, const aclop_tensor *tensor) {
     if (request->output) {
         return succeeded(aclop_save_guarded(request->output, tensor));
@@ -38,10 +36,18 @@ exit_status run_generate(const cli_request *request) {
     return written ? EXIT_PASSED : EXIT_BAD_INPUT;
 }
 
-static bool are_distinct(char *const *files, int count) {
+/* All are tried before any is written, or a bad name would leave old and new operands mixed. */
+static bool can_save_all(char *const *files, int count) {
     for (int i = 0; i < count; i++) {
+        if (!succeeded(aclop_check_save(files[i]))) {
+            return false;
+        }
         for (int earlier = 0; earlier < i; earlier++) {
-            if (strcmp(files[earlier], files[i]) == 0) {
+            bool repeated;
+            if (!succeeded(aclop_save_replaces(files[i], files[earlier], &repeated))) {
+                return false;
+            }
+            if (repeated) {
                 complain("%s: named twice, but each operand needs a file of its own", files[i]);
                 return false;
             }
@@ -60,7 +66,7 @@ exit_status run_inputs(const cli_request *request) {
                                         .edges = request->generator.edges,
                                         .index_dtype = request->index_dtype};
     aclop_tensor inputs[ACLOP_MAX_INPUTS] = {{0}};
-    bool written = are_distinct(request->files, request->file_count) &&
+    bool written = can_save_all(request->files, request->file_count) &&
                    succeeded(aclop_generate_inputs(&wanted, inputs, &request->options));
     for (int i = 0; i < request->file_count; i++) {
         written = written && succeeded(aclop_save_guarded(request->files[i], &inputs[i]));

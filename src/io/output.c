@@ -110,7 +110,19 @@ static aclop_status write_and_rename(draft_file *draft, const aclop_output *outp
     return status;
 }
 
-static aclop_status replace(const char *target, const aclop_output *output) {
+static aclop_status create_and_discard(draft_file *draft, const aclop_output *output) {
+    (void)output;
+    draft->stream = aclop_create_unnamed(draft->folder ? draft->path : ".", draft->target, 0);
+    ACLOP_TRY(draft->stream ? ACLOP_OK : take_name(draft));
+    (void)fclose(draft->stream);
+    if (draft->named) {
+        (void)remove(draft->path);
+    }
+    return ACLOP_OK;
+}
+
+static aclop_status with_draft(const char *target, const aclop_output *output,
+                               aclop_status (*use)(draft_file *, const aclop_output *)) {
     draft_file draft = {.target = target, .folder = aclop_folder_length(target)};
     draft.path = calloc(draft.folder + NAME_ROOM, 1);
     if (!draft.path) {
@@ -120,7 +132,7 @@ static aclop_status replace(const char *target, const aclop_output *output) {
     if (output->guarded) {
         aclop_hold_signals();
     }
-    const aclop_status status = write_and_rename(&draft, output);
+    const aclop_status status = use(&draft, output);
     free(draft.path);
     if (output->guarded) {
         aclop_release_signals();
@@ -134,8 +146,19 @@ aclop_status aclop_write_output(const char *path, const aclop_output *output) {
     if (!aclop_find_destination(path, &stream, &target)) {
         return aclop_fail_errno("open for writing");
     }
+    const aclop_status status = stream ? close_after(stream, write_contents(stream, output))
+                                       : with_draft(target, output, write_and_rename);
+    free(target);
+    return status;
+}
+
+aclop_status aclop_try_output(const char *path) {
+    char *target = NULL;
+    if (!aclop_find_destination(path, NULL, &target)) {
+        return aclop_fail_errno("open for writing");
+    }
     const aclop_status status =
-        stream ? close_after(stream, write_contents(stream, output)) : replace(target, output);
+        target ? with_draft(target, &(aclop_output){0}, create_and_discard) : ACLOP_OK;
     free(target);
     return status;
 }

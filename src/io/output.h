@@ -13,4 +13,7 @@ typedef struct aclop_output {
 
 aclop_status aclop_write_output(const char *path, const aclop_output *output);
 
+/* Fails as aclop_write_output would before it writes, and leaves nothing behind. */
+aclop_status aclop_try_output(const char *path);
+
 #endif

@@ -5,7 +5,10 @@
 #include "io/output.h"
 #include "io/source.h"
 #include "io/stream.h"
+#include "platform/file_system.h"
 #include "tensor/layout.h"
+
+#include <stdlib.h>
 
 static aclop_status save_as(bool npy, const char *path, const aclop_tensor *tensor, bool guarded) {
     aclop_footprint footprint;
@@ -45,6 +48,39 @@ aclop_status aclop_save(const char *path, const aclop_tensor *tensor) {
 
 aclop_status aclop_save_guarded(const char *path, const aclop_tensor *tensor) {
     return aclop_finish(__func__, save(path, tensor, true));
+}
+
+static aclop_status check_save(const char *path) {
+    ACLOP_TRY(aclop_require(path, "path"));
+    const aclop_status status = check_name(path);
+    return aclop_blame_file(path, status ? status : aclop_try_output(path));
+}
+
+aclop_status aclop_check_save(const char *path) {
+    return aclop_finish(__func__, check_save(path));
+}
+
+static aclop_status save_replaces(const char *path, const char *source, bool *replaces) {
+    ACLOP_TRY(aclop_require(path, "path"));
+    ACLOP_TRY(aclop_require(source, "source"));
+    ACLOP_TRY(aclop_require(replaces, "replaces"));
+    char *file = malloc(strlen(source) + 1);
+    if (!file) {
+        return aclop_fail_memory("a copy of the path");
+    }
+    aclop_find_path(source, file);
+    bool same = strcmp(path, source) == 0 || strcmp(path, file) == 0;
+    const bool known = same || aclop_compare_places(path, file, &same);
+    free(file);
+    if (!known) {
+        return aclop_fail_memory("a file name");
+    }
+    *replaces = same;
+    return ACLOP_OK;
+}
+
+aclop_status aclop_save_replaces(const char *path, const char *source, bool *replaces) {
+    return aclop_finish(__func__, save_replaces(path, source, replaces));
 }
 
 aclop_status aclop_save_npy(const char *path, const aclop_tensor *tensor) {

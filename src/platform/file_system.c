@@ -77,6 +77,9 @@ static bool is_replaceable(const char *path, FILE *stream) {
 
 bool aclop_find_destination(const char *path, FILE **stream, char **target) {
     if (aclop_path_exists(path)) {
+        if (!stream) {
+            return true;
+        }
         FILE *opened = fopen(path, "ab");
         if (!opened || !is_replaceable(path, opened)) {
             *stream = opened;
@@ -88,6 +91,12 @@ bool aclop_find_destination(const char *path, FILE **stream, char **target) {
     *target = malloc(size);
     errno = *target ? 0 : ENOMEM;
     return *target && memcpy(*target, path, size);
+}
+
+bool aclop_compare_places(const char *one, const char *other, bool *same) {
+    (void)one, (void)other;
+    *same = false;
+    return true;
 }
 
 FILE *aclop_create_named(const char *name, const char *target) {

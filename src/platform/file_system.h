@@ -23,8 +23,13 @@ bool aclop_path_exists(const char *path);
 
 /* Finds where a save to the path goes. A pipe, a device or an open descriptor cannot be replaced,
  * and gives *stream. Anything else gives *target, to be freed: the path of a file that may be
- * written, or of none, with symbolic links followed. ISO C knows no links. */
+ * written, or of none, with symbolic links followed. ISO C knows no links. With a NULL stream it
+ * opens nothing, since that would disturb a pipe, and gives no target where it would have to. */
 bool aclop_find_destination(const char *path, FILE **stream, char **target);
+
+/* Whether two paths, however they are spelt, lead to one name in one folder, which need not be
+ * taken. ISO C cannot tell, and says no. It fails only for lack of memory. */
+bool aclop_compare_places(const char *one, const char *other, bool *same);
 
 /* Creates a file that must not exist yet, with the owner and permissions of `target`, if there is
  * one and as far as it can. */

@@ -81,10 +81,40 @@ bool aclop_find_destination(const char *path, FILE **stream, char **target) {
     if (*target && exists && (!S_ISREG(status.st_mode) || is_descriptor(*target))) {
         free(*target);
         *target = NULL;
+        if (!stream) {
+            errno = EISDIR;
+            return !S_ISDIR(status.st_mode);
+        }
         *stream = fopen(path, "ab");
         return *stream != NULL;
     }
     return *target != NULL;
+}
+
+/* The last part of the path, or NULL if its folder does not exist. */
+static const char *name_in_folder(char *path, struct stat *folder) {
+    char *slash = strrchr(path, '/');
+    char *name = slash ? slash + 1 : path;
+    const char first = *name;
+    *name = '\0';
+    const bool found = stat(slash ? path : ".", folder) == 0;
+    *name = first;
+    return found ? name : NULL;
+}
+
+bool aclop_compare_places(const char *one, const char *other, bool *same) {
+    char *paths[] = {follow_links(one), follow_links(other)};
+    const bool known = paths[0] && paths[1];
+    if (known) {
+        struct stat folders[2];
+        const char *names[] = {name_in_folder(paths[0], &folders[0]),
+                               name_in_folder(paths[1], &folders[1])};
+        *same = names[0] && names[1] && strcmp(names[0], names[1]) == 0 &&
+                folders[0].st_dev == folders[1].st_dev && folders[0].st_ino == folders[1].st_ino;
+    }
+    free(paths[0]);
+    free(paths[1]);
+    return known;
 }
 
 /* A file that replaces another is private until it has the other's permissions. */

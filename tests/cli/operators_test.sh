@@ -79,6 +79,15 @@ for levels in narrow.bin wide.bin wide.bin:i64 narrow.bin:i32:3x1; do
     says "step 2: norm 10000000, level 1"
     same out.bin narrow.bin
 done
+never_says "note:"
+{ cat narrow.bin && head -c 20 /dev/zero; } >padded.bin
+for levels in padded.bin padded.bin:i32; do
+    exits 0 silent-check --norms three.bin:f32 --check $levels
+    says_line "note: padding: ignored 20 bytes of padding after the dump's 12 bytes"
+done
+exits 0 silent-check --norms three.bin:f32 --check - --json <padded.bin
+says '{"name": "padding", "text": "ignored 20 bytes'
+cat wide.bin | refuses "the file has 24, as i64 would" silent-check --norms three.bin:f32 --check -
 exits 1 silent-check --norms three.bin:f32 --check wide.bin --thresh-l1 1e8 --json
 says_line '  "failed": 1,'
 says_line '  "steps": ['

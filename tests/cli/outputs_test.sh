@@ -37,6 +37,20 @@ cp "$data/self.npy" own.npy
 exits 0 round own.npy --decimals 1 --numerics stepwise -o own.npy
 same own.npy "$data/round_numpy.npy"
 
+# The dump outlives a check that also writes the result.
+cp "$data/f32.bin" dump.bin
+for dump in dump.bin:f32 'dump.bin[0:]'; do
+    refuses "would overwrite the dump" add-relu x.npy x.npy -o dump.bin --check "$dump"
+done
+refuses "would overwrite the dump" silent-check --norms x.npy -o dump.bin --check dump.bin:i32
+
+# inputs writes no operand if it can tell that a later one will fail.
+pair="inputs add_relu --dtype f16 --shape 9 folder/old.npy"
+refuses "nowhere/b.npy: cannot create a file in its folder" $pair nowhere/b.npy
+refuses "b.npz: that format is only read" $pair b.npz
+same folder/old.npy x.npy
+[ "$(ls -A folder | tr '\n' ' ')" = "empty.npy old.npy " ] || fail "files were left behind"
+
 # ISO C knows nothing of links or permissions.
 if [ -z "${ACLOP_TEST_PORTABLE-}" ]; then
     cp own.npy real/private.npy
@@ -46,4 +60,11 @@ if [ -z "${ACLOP_TEST_PORTABLE-}" ]; then
     [ -L link.npy ] || fail "the link was replaced"
     same real/private.npy x.npy
     [ -n "$(find real/private.npy -perm 640)" ] || fail "the permissions changed"
+
+    refuses "folder.npy: cannot open for writing" $pair folder.npy
+    refuses "named twice" $pair real/../folder/old.npy
+    refuses "named twice" inputs add_relu --dtype f16 --shape 9 new.npy ./new.npy
+    same folder/old.npy x.npy
+    exits 0 $pair real/old.npy
+    refuses "would overwrite the dump" round x.npy -o link.npy --check ./real/private.npy
 fi
