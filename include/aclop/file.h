@@ -76,7 +76,7 @@ ACLOP_API aclop_status aclop_load_npy(const char *path, aclop_tensor *result);
 ACLOP_API aclop_status aclop_save_npy(const char *path, const aclop_tensor *tensor);
 
 /* A NULL shape with rank 1 means as long as the file. A file of another size than the dtype and
- * shape need is ACLOP_ERR_SHAPE. */
+ * shape need is ACLOP_ERR_SHAPE, and one in a known format ACLOP_ERR_IO. */
 ACLOP_API aclop_status aclop_load_raw(const char *path, aclop_dtype dtype, int rank,
                                       const int64_t *shape, aclop_tensor *result);
 ACLOP_API aclop_status aclop_save_raw(const char *path, const aclop_tensor *tensor);
