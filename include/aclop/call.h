@@ -34,13 +34,13 @@ ACLOP_API aclop_call aclop_gather_call(const aclop_tensor *self, int64_t dim,
 typedef struct aclop_operator {
     const char *name;    /* such as "add_relu" */
     const char *summary; /* what it computes, as a line of help */
-    bool elementwise;    /* the inputs broadcast and promote; otherwise self sets the dtype */
-    unsigned dtypes;     /* bit d is set if the result may have dtype d */
-    int input_count;
     const char *input_names[ACLOP_MAX_INPUTS];
-    const char *scalar_name;
+    int input_count;
+    unsigned dtypes;        /* bit d is set if the result may have dtype d */
+    bool elementwise;       /* the inputs broadcast and promote; otherwise self sets the dtype */
     bool scalar_is_integer; /* a float is then ACLOP_ERR_TYPE */
     bool scalar_is_required;
+    const char *scalar_name;
     int64_t scalar_default; /* unless it is required */
     aclop_status (*run)(const aclop_call *call, aclop_tensor *out, const aclop_options *options);
 } aclop_operator;

@@ -6,12 +6,16 @@
 
 #include <math.h>
 
+static void measure_from(aclop_batch *batch, const aclop_pair *pair, int64_t first) {
+    (void)aclop_batch_read(batch, pair, first);
+    aclop_batch_measure(batch, pair);
+}
+
 /* Leaves the batch that holds the position measured. Small tensors ask for the same one often. */
 static void measure_at(aclop_batch *batch, const aclop_pair *pair, int64_t position) {
     const int64_t first = position - position % ACLOP_BATCH;
     if (batch->inputs.first != first) {
-        (void)aclop_batch_read(batch, pair, first);
-        aclop_batch_measure(batch, pair);
+        measure_from(batch, pair, first);
     }
 }
 
@@ -95,7 +99,7 @@ static void decide(const aclop_pair *pair, const aclop_tally *tally, aclop_compa
 void aclop_conclude_comparison(const aclop_pair *pair, const aclop_tally *tally, bool identical,
                                aclop_comparison *comparison) {
     aclop_batch batch;
-    batch.inputs.first = -1;
+    measure_from(&batch, pair, 0);
     count_up(tally, comparison);
     decide(pair, tally, comparison);
     comparison->max_absolute = describe_largest(&batch, pair, tally, ACLOP_BY_ABSOLUTE);

@@ -60,7 +60,7 @@ ACLOP_INLINE uint16_t aclop_settle_half(aclop_dtype dtype, uint16_t bits, bool s
     const int16_t magnitude = (int16_t)(bits & 0x7FFF);
     const uint16_t nan = saturate ? 0 : (uint16_t)(infinity | infinity >> 1);
     const int16_t too_large = (int16_t)(infinity + !saturate);
-        return magnitude > infinity ? nan : (uint16_t)(bits - (magnitude == too_large));
+    return magnitude > infinity ? nan : (uint16_t)(bits - (magnitude == too_large));
 }
 
 /* Of x <= 0 GCC makes seven instructions on AArch64, so there the bits are tested instead. */

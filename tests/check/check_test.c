@@ -201,6 +201,15 @@ static void tiles_in_the_wrong_place_are_shifted(void **state) {
     assert_cause(&verdict, "shifted", "first 1000 results");
 }
 
+static void a_shift_is_found_among_three_values(void **state) {
+    (void)state;
+    const aclop_call call = aclop_round_call(&self, 0);
+    assert_ok(call.run(&call, &dump, NULL));
+    memmove((uint16_t *)dump.data + 1, dump.data, 32999 * sizeof(uint16_t));
+    const aclop_verdict verdict = verdict_of(call, &dump, NULL);
+    assert_cause(&verdict, "shifted", "(k = -1)");
+}
+
 static void bad_arguments_are_refused_and_leave_the_verdict_alone(void **state) {
     (void)state;
     aclop_verdict verdict = {.cause_count = 77};
@@ -289,6 +298,7 @@ int main(void) {
         TEST(an_unknown_formula_allows_what_lies_between_the_recipes),
         TEST(a_gather_shows_its_index_and_where_the_value_came_from),
         TEST(tiles_in_the_wrong_place_are_shifted),
+        TEST(a_shift_is_found_among_three_values),
         TEST(bad_arguments_are_refused_and_leave_the_verdict_alone),
         TEST(success_keeps_the_last_error_though_a_recipe_refuses),
         TEST(threads_layout_and_the_rounding_mode_change_nothing),

@@ -62,6 +62,8 @@ static const example examples[] = {
     {"gather", {"f32 [1.001, 2.002, 3.003]", "i32 [2, 0, 1]"}, "0", "f32 [3, 1, 2]", 3, "narrow-type", .text = "bf16"},
     {"gather", {"f32 [10, 21, 32, 43]", "i64 [3, 1, 2, 1]"}, "0", "f32 [43, 10, 21, 10]", 3, "index-width", .text = "i32s"},
     {"gather", {"f32 [10, 21, 32, 43]", "i64 [3, -1, 2, -2]"}, "0", "f32 [43, 7, 32, 9]", 2, "negative-index", .text = "2 of the 2"},
+    /* Two lookups in three have a negative index, so a lone failure is likely to have one. */
+    {"gather", {"f32 [10, 21, 32]", "i64 [2, -2, -3]"}, "0", "f32 [32, 21, 77]", .failed = 1},
     {"gather", {"f32 [-0, 1]", "i64 [1, 0]"}, "0", "f32 [1, 0]", .failed = 1},
     {"gather", {"bool [#02, #00]", "i64 [1, 0]"}, "0", "bool [#00, #01]", .notes = ""},
     {"gather", {"i8 5", "i64 0"}, "0", "i8 7", 1, "bit-flip", .text = "bit 1"},

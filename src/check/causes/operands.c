@@ -111,10 +111,16 @@ void aclop_suspect_negative_index(aclop_search *search) {
     const int64_t negative = aclop_count_marks(search->scratch, search->scratch, count);
     const int64_t wrong = aclop_count_marks(search->scratch, search->inquiry->failures, count);
     const int64_t others_wrong = search->comparison->failed - wrong;
-    if (3 * wrong >= negative && 10 * others_wrong < count - negative) {
+    double chance = 1; /* that so many failures would all fall on negative indices */
+    for (int64_t i = 0; i < aclop_min(wrong, 1000); i++) {
+        chance *= (double)(negative - i) / (double)(count - i);
+    }
+    const bool just_those = wrong > 1 && wrong == negative && others_wrong == 0;
+    if (3 * wrong >= negative && 10 * others_wrong < count - negative &&
+        (just_those || chance < 0.02)) {
         aclop_conclude(search, wrong,
-                       "%" PRId64 " of the %" PRId64
-                       " lookups with a negative index are wrong, and %" PRId64 " others",
-                       wrong, negative, others_wrong);
+                       "wrong lookups: %" PRId64 " of the %" PRId64
+                       " with a negative index, and %" PRId64 " of the other %" PRId64,
+                       wrong, negative, others_wrong, count - negative);
     }
 }

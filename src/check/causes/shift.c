@@ -51,7 +51,7 @@ static void propose_offset(ballot *vote, int64_t offset) {
     const int64_t distance = (int64_t)aclop_magnitude(offset);
 
     aclop_story story = *search->truth;
-    vote->proposals++;
+
     if (2 * (double)distance * vote->chance > 0.01) { /* so many offsets were tried to reach it */
         return;
     }
@@ -66,6 +66,19 @@ static void propose_offset(ballot *vote, int64_t offset) {
         (aclop_misplacement){distance, .back_from = (where->first + where->last + 1) / 2};
     aclop_propose(search, &story,
                   "two runs that lie %" PRId64 " elements apart have changed places", distance);
+}
+
+/* These need no vote, which tells little where the results take only a few values. */
+static void propose_usual_offsets(ballot *vote) {
+    const aclop_tensor *expected = vote->search->expected;
+    const int64_t row = expected->rank > 0 ? expected->shape[expected->rank - 1] : 1;
+    const int64_t distances[] = {1, 2, 32 / (int64_t)vote->size, row};
+    for (int i = 0; i < ACLOP_COUNT_OF(distances); i++) {
+        if (distances[i] < vote->count) {
+            propose_offset(vote, distances[i]);
+            propose_offset(vote, -distances[i]);
+        }
+    }
 }
 
 /* Every tile or core may have worked on the first one's operands. The first repeats can be right
@@ -113,6 +126,7 @@ static void seek(ballot *vote, int seeker) {
                 aclop_load_bits(vote->expected, vote->size, at) == vote->held[seeker];
             offsets += holds;
             if (holds && wins_vote(vote, seeker, at - home)) {
+                vote->proposals++;
                 propose_offset(vote, at - home);
             }
         }
@@ -143,6 +157,7 @@ void aclop_suspect_shifted(aclop_search *search) {
         vote.held[i] = aclop_load_bits(search->bench->dump, vote.size, i);
         vote.chance *= vote.chance > 0x1p-60 ? fmin(1, frequency_of(&vote, vote.held[i])) : 1;
     }
+    propose_usual_offsets(&vote);
     /* Zeros make poor seekers, as half of a Relu's results are 0. */
     for (int share = 0, seeker = 0; share < SEEKERS; share++, seeker++) {
         seeker = (int)aclop_max(seeker, share * sampled / SEEKERS);
