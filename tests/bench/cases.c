@@ -184,9 +184,10 @@ static void choose_runner(bench_setup *setup) {
         const char *op;
         int input_count;
         aclop_status (*run)(bench_setup *);
-    } runners[] = {{"addcmul", 3, run_addcmul}, {"add_relu", 2, run_add_relu},
-                   {"round", 1, run_round},     {"gather", 2, run_gather},
-                   {"copy", 1, run_copy},       {"norm", 1, run_norm}};
+    } runners[] = {{"addcmul", 3, run_addcmul},   {"add_relu", 2, run_add_relu},
+                   {"round", 1, run_round},       {"gather", 2, run_gather},
+                   {"copy", 1, run_copy},         {"norm", 1, run_norm},
+                   {"saturating", 3, run_addcmul}};
     for (size_t i = 0; i < sizeof runners / sizeof *runners; i++) {
         if (is(setup->op, runners[i].op)) {
             setup->input_count = runners[i].input_count;
@@ -207,10 +208,11 @@ void bench_prepare(const char *suite, int number, int64_t elements, int threads,
     if (!row) {
         exit(EXIT_FAILURE);
     }
-    *setup = (bench_setup){.op = row->op,
-                           .form = row->form ? row->form : "out",
-                           .scalar = row->scalar,
-                           .options = {.numerics = row->numerics}};
+    *setup = (bench_setup){
+        .op = row->op,
+        .form = row->form ? row->form : "out",
+        .scalar = row->scalar,
+        .options = {.numerics = row->numerics, .saturate = is(row->op, "saturating")}};
     if (threads > 1) {
         check(aclop_pool_new(threads, &setup->options.pool));
     }

@@ -6,7 +6,7 @@
 
 /* One case at one dtype and size, ready to run. peers.py mirrors this struct. */
 typedef struct bench_setup {
-    const char *op;   /* "addcmul", "add_relu", "round", "gather", "copy" or "norm" */
+    const char *op;   /* an operator, "saturating" (Addcmul), "copy" or "norm" */
     const char *form; /* "out", "plain" or "inplace" */
     int input_count;
     aclop_tensor inputs[3];

@@ -37,8 +37,15 @@ def as_torch(array: np.ndarray | None) -> torch.Tensor | None:
 def with_torch(case: Case) -> Call:
     x, *rest = map(as_torch, case.inputs)
     out, k = as_torch(case.target), case.scalar
+
+    def saturating() -> torch.Tensor:
+        most = torch.finfo(x.dtype).max
+        product = torch.mul(*rest, out=out).clamp_(-most, most).mul_(k).clamp_(-most, most)
+        return product.add_(x).clamp_(-most, most)
+
     return {
         "addcmul": lambda: torch.addcmul(x, *rest, value=k, out=out),
+        "saturating": saturating,
         "add_relu": lambda: torch.add(x, *rest, alpha=k, out=out).relu_(),
         "round": lambda: torch.round(x, decimals=k, out=out) if k else torch.round(x, out=out),
         "gather": lambda: torch.gather(x, k, *rest, out=out),

@@ -20,6 +20,7 @@ const bench_case bench_wide_suite[] = {
     {"round to 0 decimals", "round", "f32 f16 f64", .scalar = 0},
     {"round to -2 decimals", "round", "f32 i32 i64", .scalar = -2},
     {"addcmul, stepwise", "addcmul", "f16 bf16", 3, .numerics = ACLOP_STEPWISE},
+    {"addcmul, saturating", "saturating", "f16", 3, .numerics = ACLOP_STEPWISE},
     {"addcmul, fused", "addcmul", "f32", 3, .numerics = ACLOP_FUSED},
     {"addcmul, torch", "addcmul", "f16 f64", 3, .numerics = ACLOP_TORCH},
     {"round, stepwise", "round", "f16", 2, .numerics = ACLOP_STEPWISE},
