@@ -35,6 +35,11 @@ void aclop_spread_add(aclop_spread *spread, uint64_t word, int64_t base) {
     if (word == 0) {
         return;
     }
+    if (word == UINT64_MAX && spread->count > 0 && spread->last == base - 1) { /* no gap to find */
+        spread->count += 64;
+        spread->last += 64;
+        return;
+    }
     if (spread->count == 0) {
         spread->first = spread->last = base + aclop_first_mark(word);
     }

@@ -34,6 +34,19 @@ ACLOP_INLINE int64_t count_at_least(const aclop_batch *batch, aclop_ranking rank
     return count;
 }
 
+/* One pass for all the buckets up to `end`, which is a constant so that they stay in registers. */
+ACLOP_INLINE void fill_buckets(aclop_tally *tally, const aclop_batch *batch, int end) {
+    int64_t counts[ACLOP_ULP_BUCKETS] = {0};
+    for (int64_t i = 0; i < batch->inputs.length; i++) {
+        for (int bucket = 1; bucket < end; bucket++) {
+            counts[bucket] += batch->keys[ACLOP_BY_ULPS][i] >= bucket_starts[bucket];
+        }
+    }
+    for (int bucket = 1; bucket < end; bucket++) {
+        tally->at_least[bucket] += counts[bucket];
+    }
+}
+
 ACLOP_INLINE double sum_finite_relative(const aclop_batch *batch) {
     const uint64_t *keys = batch->keys[ACLOP_BY_RELATIVE];
     if (batch->inputs.length == ACLOP_BATCH &&
@@ -70,8 +83,10 @@ ACLOP_INLINE void tally_failures(aclop_tally *tally, aclop_batch *batch) {
 
 ACLOP_INLINE void tally_batch(aclop_tally *tally, aclop_batch *batch, bool limits_mean) {
     tally->different += batch->different;
-    for (int bucket = 1; bucket < ACLOP_ULP_BUCKETS; bucket++) {
-        tally->at_least[bucket] += count_at_least(batch, ACLOP_BY_ULPS, bucket_starts[bucket]);
+    if (batch->largest[ACLOP_BY_ULPS] < bucket_starts[2]) {
+        fill_buckets(tally, batch, 2);
+    } else {
+        fill_buckets(tally, batch, ACLOP_ULP_BUCKETS);
     }
     for (int ranking = 0; ranking < ACLOP_RANKINGS; ranking++) {
         aclop_place_leader(&tally->largest[ranking], 1,
