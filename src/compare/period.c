@@ -169,6 +169,24 @@ static void shortlist(search *s, folding *fold) {
     s->best[place] = *fold;
 }
 
+/* A few bad columns also fit many a period that divides the row, but leave most of its regions
+ * empty, and the same ones in every row. */
+static bool is_mostly_empty_in_rows(const search *s, int64_t period) {
+    const aclop_tensor *tensor = s->failures->pair->actual.tensor;
+    const int64_t row = tensor->shape[tensor->rank - 1];
+    const int count = (int)aclop_min(s->failures->all.count, FIRST_FAILURES);
+    const int64_t *points = s->sample.points;
+    if (row % period != 0 || points[count - 1] - points[0] < 2 * row) {
+        return false;
+    }
+    uint64_t regions = 0;
+    for (int i = 0; i < count; i++) {
+        regions |= aclop_mark_at[points[i] % row / period % 64];
+    }
+    const int64_t hit = aclop_marks_in(regions);
+    return 2 * hit <= aclop_min(row / period, 64) && 3 * hit <= count;
+}
+
 static void try_period(search *s, int64_t period) {
     const aclop_spread *all = &s->failures->all;
     folding fold = {.period = period, .low = period, .high = -1};
@@ -180,7 +198,7 @@ static void try_period(search *s, int64_t period) {
         include(&fold, offset, offset);
     }
     const int64_t regions = count_cuts(all, &fold) + 1;
-    if (regions < 3) {
+    if (regions < 3 || is_mostly_empty_in_rows(s, period)) {
         return;
     }
     fold.natural =

@@ -18,15 +18,18 @@ static int64_t row_length(const aclop_comparison *comparison) {
     return length > 1 && length < comparison->count ? length : 0;
 }
 
-/* The element and its offset in a dump, and what its start, or else its end, lines up with. */
+/* The element, where it lies in a dump, and what its start, or else its end, lines up with. */
 static void write_place(aclop_writer *out, const aclop_comparison *comparison, const char *before,
                         int64_t position, bool ends) {
     aclop_tensor shape = {.rank = comparison->rank};
     int64_t coordinate[ACLOP_MAX_RANK];
     memcpy(shape.shape, comparison->shape, sizeof shape.shape);
     aclop_coordinate_at(&shape, position, coordinate);
-    aclop_write(out, "%s%s (byte %" PRId64, before, aclop_list_text(shape.rank, coordinate).chars,
-                position * element_size(comparison));
+    aclop_write(out, "%s%s (", before, aclop_list_text(shape.rank, coordinate).chars);
+    if (shape.rank > 1) {
+        aclop_write(out, "element %" PRId64 ", ", position);
+    }
+    aclop_write(out, "byte %" PRId64, position * element_size(comparison));
 
     const aclop_pattern pattern = comparison->where.pattern;
     const int64_t edge = position + ends;
@@ -47,6 +50,8 @@ static void write_period(aclop_writer *out, const aclop_comparison *comparison) 
     const char *which = where->phase == 0                              ? "the first "
                         : where->phase + where->width == where->period ? "the last "
                                                                        : "";
+    const int64_t regions = (where->last - where->first) / where->period + 1;
+    aclop_write(out, "%s", comparison->failed < regions * where->width / 4 ? "some within " : "");
     if (where->width == 1) {
         aclop_write(out, "%selement", *which ? which : "one ");
     } else {
@@ -72,8 +77,8 @@ void aclop_write_where(aclop_writer *out, const aclop_comparison *comparison) {
     aclop_write(out, "where: %s: ", aclop_pattern_name(where->pattern));
     switch (where->pattern) {
     case ACLOP_PATTERN_SINGLE:
-        if (where->first > 0 && where->first == comparison->count - 1) {
-            aclop_write(out, "the last element, ");
+        if (where->first == comparison->count - 1) {
+            aclop_write(out, "the %s element, ", where->first > 0 ? "last" : "only");
         }
         write_place(out, comparison, "", where->first, false);
         aclop_write(out, "\n");

@@ -22,7 +22,7 @@ never_says "cause"
 { head -c 65984 right.bin && head -c 16 /dev/zero; } >tail.bin
 exits 1 $addcmul --check tail.bin
 says "failing: 8,"
-says_line "where: tail: the last 8 elements, from [32, 992] (byte 65984, on a 32-byte boundary)"
+says_line "where: tail: the last 8 elements, from [32, 992] (element 32992, byte 65984, on a 32-byte boundary)"
 sed -n 4p out | grep -q '^cause: unwritten: ' || fail "no cause on line 4"
 sed -n 5p out | grep -q '^first failure at \[32, 992\]: actual 0, allowed .*; self .*, tensor2 ' ||
     fail "no range or operands on line 5"

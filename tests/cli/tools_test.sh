@@ -58,7 +58,15 @@ exits 0 $corrupt --allow 0.002 --json
 says_line '  "forgiven": 1,'
 says_line '  "where": null,'
 exits 1 $corrupt --allow 0.19%
-says "where: single: [5, 17] (byte 674)"
+says "where: single: [5, 17] (element 337, byte 674)"
+
+# Two bad columns are not said to be a whole band.
+head -c 1600 /dev/zero >clean.bin
+for row in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16; do
+    printf '\1' && head -c 29 /dev/zero && printf '\1' && head -c 69 /dev/zero
+done >columns.bin
+exits 1 compare columns.bin:u8:16x100 clean.bin
+says "where: periodic: some within the first 31 elements of each row of 100"
 
 printf '\012\012' >tens.bin
 printf '\011\016' >near.bin

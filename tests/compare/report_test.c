@@ -19,7 +19,7 @@ static void a_failure_reads_in_full(void **state) {
             .chars,
         "FAIL: f32 [2, 2] under torch (rtol 1.3e-06, atol 1e-05)\n"
         "elements: 4, failing: 2, differing in bits: 3\n"
-        "where: tail: the last 2 elements, from [1, 0] (byte 8, at the start of a row)\n"
+        "where: tail: the last 2 elements, from [1, 0] (element 2, byte 8, at the start of a row)\n"
         "first failure at [1, 0]: actual 3.5 (0x40600000), expected 3 (0x40400000)\n"
         "worst failures:\n"
         "  [1, 1]: actual 3 (0x40400000), expected 4 (0x40800000), off by 1\n"
@@ -73,20 +73,21 @@ static aclop_report_text spoiled(int first, int width, int period, double allow)
 
 static void places_are_given_in_elements_and_bytes(void **state) {
     (void)state;
-    assert_contains(spoiled(9, 1, 96, 0).chars, "\nwhere: single: [0, 9] (byte 36)\n");
+    assert_contains(spoiled(9, 1, 96, 0).chars, "\nwhere: single: [0, 9] (element 9, byte 36)\n");
     assert_contains(spoiled(95, 1, 96, 0).chars,
-                    "\nwhere: single: the last element, [3, 23] (byte 380)\n");
-    assert_contains(spoiled(24, 8, 96, 0).chars,
-                    "\nwhere: block: 8 elements, from [1, 0] (byte 96, at the start of a row, on a "
-                    "32-byte boundary) "
-                    "to [1, 7] (byte 124, just before a 32-byte boundary)\n");
+                    "\nwhere: single: the last element, [3, 23] (element 95, byte 380)\n");
+    assert_contains(
+        spoiled(24, 8, 96, 0).chars,
+        "\nwhere: block: 8 elements, from [1, 0] (element 24, byte 96, at the start of a row, on a "
+        "32-byte boundary) "
+        "to [1, 7] (element 31, byte 124, just before a 32-byte boundary)\n");
     assert_contains(spoiled(21, 3, 24, 0).chars,
                     "\nwhere: periodic: the last 3 elements of each row of 24 (96 bytes), from [0, "
-                    "21] (byte 84) to [3, 23] (byte 380)\n");
+                    "21] (element 21, byte 84) to [3, 23] (element 95, byte 380)\n");
     assert_contains(spoiled(3, 1, 10, 0).chars,
                     "\nwhere: periodic: one element of every 10 (40 bytes), from [0, 3]");
     assert_contains(spoiled(0, 96, 96, 0).chars,
-                    "\nwhere: scattered: 100% of the elements, from [0, 0] (byte 0) to");
+                    "\nwhere: scattered: 100% of the elements, from [0, 0] (element 0, byte 0) to");
 }
 
 static void statistics_never_read_as_a_pass(void **state) {

@@ -205,8 +205,21 @@ static void small_tensors_read_as_they_look(void **state) {
     assert_int_equal(pattern_of(2, "......########......########"), ACLOP_PATTERN_SCATTERED);
 }
 
+static void two_bad_columns_have_the_period_of_a_row(void **state) {
+    (void)state;
+    for (int length = 500; length <= 512; length += 12) {
+        start(64, length, ALWAYS_WRONG);
+        for (int row = 0; row < rows; row++) {
+            spoil(row * length + 3, row * length + 4, ALWAYS_WRONG);
+            spoil(row * length + 200, row * length + 201, ALWAYS_WRONG);
+        }
+        assert_int_equal(locate().period, length);
+    }
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(regions_are_found),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(two_bad_columns_have_the_period_of_a_row),
+                                       cmocka_unit_test(regions_are_found),
                                        cmocka_unit_test(chance_makes_no_pattern),
                                        cmocka_unit_test(small_tensors_read_as_they_look)};
     return cmocka_run_group_tests(tests, NULL, NULL);
