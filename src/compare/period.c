@@ -174,17 +174,18 @@ static void shortlist(search *s, folding *fold) {
 static bool is_mostly_empty_in_rows(const search *s, int64_t period) {
     const aclop_tensor *tensor = s->failures->pair->actual.tensor;
     const int64_t row = tensor->shape[tensor->rank - 1];
-    const int count = (int)aclop_min(s->failures->all.count, FIRST_FAILURES);
-    const int64_t *points = s->sample.points;
-    if (row % period != 0 || points[count - 1] - points[0] < 2 * row) {
+    if (row % period != 0) {
         return false;
     }
+    const int count = (int)aclop_min(s->failures->all.count, FIRST_FAILURES);
     uint64_t regions = 0;
-    for (int i = 0; i < count; i++) {
-        regions |= aclop_mark_at[points[i] % row / period % 64];
+    int64_t reach = 0;
+    for (int i = 0; i < count && i < s->sample.point_count; i++) {
+        regions |= aclop_mark_at[s->sample.points[i] % row / period % 64];
+        reach = s->sample.points[i] - s->failures->all.first;
     }
     const int64_t hit = aclop_marks_in(regions);
-    return 2 * hit <= aclop_min(row / period, 64) && 3 * hit <= count;
+    return reach >= 2 * row && 2 * hit <= aclop_min(row / period, 64) && 3 * hit <= count;
 }
 
 static void try_period(search *s, int64_t period) {
