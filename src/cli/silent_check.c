@@ -65,17 +65,18 @@ static bool flatten(aclop_tensor *tensor) {
     return succeeded(aclop_reshape(tensor, 1, &count, tensor));
 }
 
-/* A bare raw file is i64 if it has just that size, which a padded i32 one may also have. A stream
- * cannot be read twice, so the first attempt's outcome stands if the second fails. */
+/* A bare raw file is i64 if it has just that size, which a padded i32 one may also have. The loader
+ * remarks on that size, and only then is the file read again, which a pipe does not allow. */
 static bool load_levels(replay *run) {
     const char *source = run->request->check;
     const aclop_tensor wide = {.dtype = ACLOP_I64, .rank = 1, .shape = {run->step_count}};
     const aclop_status status = aclop_load_dump(source, &run->levels, &run->actual, &run->padding);
-    if (status == ACLOP_OK ? !*run->padding.chars : status != ACLOP_ERR_SHAPE) {
+    const char *remark = status == ACLOP_OK ? run->padding.chars : last_cause();
+    if (!strstr(remark, " i64 would")) {
         return succeeded(status);
     }
     char first_error[2048];
-    (void)snprintf(first_error, sizeof first_error, "%s", status ? last_cause() : "");
+    (void)snprintf(first_error, sizeof first_error, "%s", remark);
     aclop_tensor as_wide = {0};
     if (aclop_load_like(source, &wide, &as_wide) == ACLOP_OK && as_wide.dtype == ACLOP_I64 &&
         aclop_tensor_count(&as_wide) == run->step_count) {

@@ -87,6 +87,14 @@ for levels in padded.bin padded.bin:i32; do
 done
 exits 0 silent-check --norms three.bin:f32 --check - --json <padded.bin
 says '{"name": "padding", "text": "ignored 20 bytes'
+mkfifo levels.pipe
+cat padded.bin >levels.pipe &
+exits 0 silent-check --norms three.bin:f32 --check levels.pipe
+{ cat wide.bin && head -c 8 /dev/zero; } >wide4.bin
+{ cat three.bin && head -c 4 three.bin; } >four.bin
+exits 0 silent-check --norms four.bin:f32 --check wide4.bin
+says "PASS: i64 [4]"
+never_says "note:"
 cat wide.bin | refuses "the file has 24, as i64 would" silent-check --norms three.bin:f32 --check -
 exits 1 silent-check --norms three.bin:f32 --check wide.bin --thresh-l1 1e8 --json
 says_line '  "failed": 1,'
