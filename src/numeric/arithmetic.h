@@ -5,6 +5,7 @@
 #define ACLOP_NUMERIC_ARITHMETIC_H
 
 #include "numeric/dtype.h"
+#include "numeric/exact.h"
 #include "platform/half.h"
 #include "platform/isa.h"
 
@@ -99,24 +100,13 @@ ACLOP_INLINE uint64_t aclop_integer_of_f64(double x) {
 }
 
 /* Without the instruction, fmaf is a slow library call that some C libraries get wrong. The
- * product is exact in double; rounding the sum to odd makes the last rounding the only one. */
-ACLOP_INLINE float aclop_fma_through_f64(float a, float b, float c) {
-    const double product = (double)a * b;
-    const double sum = product + c;
-    const double c_part = sum - product;
-    const double lost = (product - (sum - c_part)) + (c - c_part);
-    const uint64_t bits = aclop_f64_bits(sum);
-    const uint64_t rounded_away = (bits ^ aclop_f64_bits(lost)) >> 63;
-    return (float)(fabs(lost) > 0 ? aclop_f64_of_bits((bits - rounded_away) | 1) : sum);
-}
-
+ * product is exact in double. */
 ACLOP_INLINE float aclop_fma_f32(aclop_isa_level isa, float a, float b, float c) {
-    return aclop_has_rint_and_fma(isa) ? fmaf(a, b, c) : aclop_fma_through_f64(a, b, c);
+    return aclop_has_rint_and_fma(isa) ? fmaf(a, b, c) : (float)aclop_odd_sum((double)a * b, c);
 }
 
 ACLOP_INLINE double aclop_fma_f64(aclop_isa_level isa, double a, double b, double c) {
-    (void)isa;
-    return fma(a, b, c);
+    return aclop_has_rint_and_fma(isa) ? fma(a, b, c) : aclop_soft_fma(a, b, c);
 }
 
 #endif

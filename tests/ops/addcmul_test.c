@@ -22,6 +22,13 @@ static const example examples[] = {
      "f32 0x1.000002p0",
      .numerics = ACLOP_FUSED},
 
+    /* Some C libraries' fma loses the sign of a product that underflows, or rounds twice. */
+    {{"f64 0", "f64 -0x1p-600", "f64 0x1p-600"}, "1", "f64 -0", .numerics = ACLOP_TORCH},
+    {{"f64 0x1p-1073", "f64 0x1.0000000000001p-538", "f64 0x1.fffffffffffffp-538"},
+     "1",
+     "f64 0x3p-1074",
+     .numerics = ACLOP_TORCH},
+
     {{"f32 [1, 1]", "f32 [inf, 2]", "f32 [1, 1]"}, "0", "f32 [nan, 1]", .status = ACLOP_OK},
     {{"f32 [#ffc00001, 1]", "f32 [1, #7f800001]", "f32 1"},
      "1",

@@ -19,17 +19,19 @@ aclop_number aclop_precise(double head, double tail, int scale) {
 
 aclop_number aclop_precise_times(aclop_number x, aclop_number y, double toward) {
     const double head = x.head * y.head;
-    const double lost = fma(x.head, y.head, -head);
+    const double lost = aclop_lost_in_product(x.head, y.head, head);
     const double cross = x.head * y.tail + x.tail * y.head;
     const double tail = lost + cross;
-    const bool exact = head == 0 || (y.tail == 0 && fma(x.tail, y.head, -cross) == 0 &&
-                                     aclop_lost_in_sum(lost, cross, tail) == 0);
+    const bool exact =
+        head == 0 || (y.tail == 0 && aclop_lost_in_product(x.tail, y.head, cross) == 0 &&
+                      aclop_lost_in_sum(lost, cross, tail) == 0);
     return aclop_precise(head, exact ? tail : tail + toward * hair, x.scale + y.scale);
 }
 
 aclop_number aclop_precise_over(aclop_number x, aclop_number y, double toward) {
     const double head = x.head / y.head;
-    const double remainder = fma(-head, y.head, x.head);
+    const double back = head * y.head;
+    const double remainder = (x.head - back) - aclop_lost_in_product(head, y.head, back);
     const double lost = (remainder + (x.tail - head * y.tail)) / y.head;
     const bool exact = head == 0 || (remainder == 0 && x.tail == 0 && y.tail == 0);
     return aclop_precise(head, exact ? 0 : lost + toward * 4 * hair, x.scale - y.scale);

@@ -3,18 +3,13 @@
 #define ACLOP_CHECK_BOUNDS_PRECISE_H
 
 #include "check/bounds/rounding.h"
+#include "numeric/exact.h"
 
 /* (head + tail) * 2^scale. The head is the sum rounded to a double: 0, or of size 1/2 up to 1. */
 typedef struct aclop_number {
     double head, tail;
     int scale;
 } aclop_number;
-
-/* What rounding lost from sum, the double nearest to a + b. */
-ACLOP_INLINE double aclop_lost_in_sum(double a, double b, double sum) {
-    const double b_part = sum - a;
-    return (a - (sum - b_part)) + (b - b_part);
-}
 
 /* Moves a rounded result past the exact one, if that lies `toward` 1 or -1 from it. */
 ACLOP_INLINE double aclop_outward(double rounded, double lost, double toward) {
