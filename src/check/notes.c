@@ -180,7 +180,7 @@ static void zero_sign(const aclop_inquiry *inquiry, aclop_writer *text) {
     const aclop_survey *survey = &inquiry->survey;
     const aclop_comparison *comparison = &inquiry->verdict->comparison;
     if (!aclop_is_float(survey->actual->dtype) || comparison->different == 0 ||
-        comparison->rule.kind == ACLOP_RULE_EXACT) {
+        !comparison->passed || comparison->rule.kind == ACLOP_RULE_EXACT) {
         return;
     }
     const int64_t position = aclop_find_relation(survey->actual, &survey->result,

@@ -193,7 +193,7 @@ static void tiles_in_the_wrong_place_are_shifted(void **state) {
     memcpy(values + 1024, values + 9216, sizeof tile);
     memcpy(values + 9216, tile, sizeof tile);
     aclop_verdict verdict = verdict_of(addcmul, &dump, NULL);
-    assert_cause(&verdict, "shifted", "8192 elements apart");
+    assert_cause(&verdict, "shifted", "distance of 8192");
     for (int i = 1000; i < 33000; i++) {
         values[i] = values[i % 1000];
     }

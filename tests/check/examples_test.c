@@ -34,6 +34,8 @@ static const example examples[] = {
     {OVERFLOWING, "f16 [65504, 3]", .options = {.saturate = true}},
     {OVERFLOWING, "f16 [inf, 3]", 1, .options = {.saturate = true}},
     {OVERFLOWING, "f16 [65472, 3]", 1, "bit-flip", "", .options = {.saturate = true}},
+    /* A cast that truncates never overflows, which makes it no less a cast that truncates. */
+    {"add_relu", {"f16 [60000, 2048, 2050, 1024]", "f16 [60000, 1.5, 1.75, 0.75]"}, "1", "f16 [65504, 2048, 2050, 1024]", 4, "rounding-mode", .text = "toward zero"},
     {"add_relu", {"f16 [nan, 1]", "f16 [1, 2]"}, "1", "f16 [0, 3]", .options = {.device = ACLOP_ASCEND_910}},
     {"add_relu", {"f32 [nan, 1]", "f32 [1, 2]"}, "1", "f32 [nan, 3]", .options = {.device = ACLOP_ASCEND_910}},
     {"add_relu", {"f32 [nan, 1, nan, 4]", "f32 [1, 2, 3, 5]"}, "1", "f32 [0, 3, 0, 9]", 2, "nan-dropped", .text = "NaN"},

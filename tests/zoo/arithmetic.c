@@ -95,7 +95,10 @@ static double last_cast(machine m, double x) {
     if (m.how->clamps && isinf(nearest)) {
         return copysign(largest_float(m.dtype), x);
     }
-    if (m.how->last_cast == TIES_TO_EVEN || nearest == x || !isfinite(nearest)) {
+    /* A directed cast stops at the largest value, unless it is heading for that infinity. */
+    const bool directed = m.how->last_cast != TIES_AWAY && m.how->last_cast != TIES_UP;
+    if (m.how->last_cast == TIES_TO_EVEN || nearest == x || isnan(x) ||
+        (isinf(nearest) && !directed)) {
         return nearest;
     }
     const uint64_t bits = float_bits(m.dtype, nearest);

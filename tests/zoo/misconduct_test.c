@@ -167,7 +167,7 @@ static void the_report_says_which_calls_fail(void **state) {
         {"addcmul", has_high_rank, 5000, "has a rank of at least 6; no such trial passes"},
         {"round", has_ragged_rows, 5000,
          "rank of at least 2|rows whose length is no multiple of 8"},
-        {"add_relu", has_negative_scalar, 5000, "has negative alpha"},
+        {"add_relu", has_negative_scalar, 5000, "has a negative alpha"},
         {"gather", has_wide_index, 5000, "has an i64 index"},
         {"gather", has_inner_dim, 5000, "has a dim other than the last"},
     };

@@ -14,7 +14,7 @@ ACLOP_INLINE void estimate(aclop_terms k, const double *restrict dump, int count
      */
     const double relative = (v - k.scalar.low.head) + 1.125 * (k.own.epsilon + DBL_EPSILON) * v;
     const double subnormal = fmax(k.own.least_normal * k.own.epsilon, 1 / ACLOP_TAME);
-    const double last_cast = (k.cast_mode.even == 0.5 ? 0.51 : 1.01) * k.own.epsilon;
+    const double last_cast = (aclop_is_directed(k.cast_mode) ? 1.01 : 0.51) * k.own.epsilon;
     for (int i = 0; i < aclop_in_whole_vectors(count); i++) {
         const double s = ranges->operands[0][i];
         const double a = ranges->operands[1][i];

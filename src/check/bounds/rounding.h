@@ -38,6 +38,11 @@ static inline aclop_cutoffs aclop_cutoffs_of(aclop_mode mode) {
     return table[mode];
 }
 
+/* Whether the mode ignores which neighbour is nearer. */
+ACLOP_INLINE bool aclop_is_directed(aclop_cutoffs mode) {
+    return mode.even == 0 || mode.even == 1;
+}
+
 ACLOP_INLINE bool aclop_is_odd(double whole) {
     return floor(whole / 2) != whole / 2;
 }

@@ -119,7 +119,9 @@ void aclop_suspect_rounding_mode(aclop_search *search) {
                       "Round adds a half and cuts, which %s and misses some near them",
                       verbs[mode == ACLOP_DOWN ? ACLOP_TIES_UP : ACLOP_TIES_AWAY]);
     }
-    const bool casts = is_float(search) && search->truth->arithmetic.op;
+    /* A wide Round that is one place off far more often has a wrong constant than a cast at all. */
+    const bool casts = runs(search, ACLOP_ROUND) ? aclop_is_half(search->truth->dtype)
+                                                 : is_float(search) && search->truth->arithmetic.op;
     for (aclop_mode mode = ACLOP_TIES_AWAY; casts && mode < ACLOP_MODE_COUNT; mode++) {
         aclop_story story = *search->truth;
         story.arithmetic.cast_mode = mode;

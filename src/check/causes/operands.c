@@ -115,7 +115,7 @@ void aclop_suspect_negative_index(aclop_search *search) {
     for (int64_t i = 0; i < aclop_min(wrong, 1000); i++) {
         chance *= (double)(negative - i) / (double)(count - i);
     }
-    const bool just_those = wrong > 1 && wrong == negative && others_wrong == 0;
+    const bool just_those = wrong == negative && others_wrong == 0;
     if (3 * wrong >= negative && 10 * others_wrong < count - negative &&
         (just_those || chance < 0.02)) {
         aclop_conclude(search, wrong,

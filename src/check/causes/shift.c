@@ -64,17 +64,18 @@ static void propose_offset(ballot *vote, int64_t offset) {
                   k < 0 ? -k : k, k == 1 || k == -1 ? "" : "s", k < 0 ? "earlier" : "later", k);
     story.misplacement =
         (aclop_misplacement){distance, .back_from = (where->first + where->last + 1) / 2};
-    aclop_propose(search, &story,
-                  "two runs that lie %" PRId64 " elements apart have changed places", distance);
+    aclop_propose(search, &story, "two runs have changed places, at a distance of %" PRId64,
+                  distance);
 }
 
 /* These need no vote, which tells little where the results take only a few values. */
 static void propose_usual_offsets(ballot *vote) {
     const aclop_tensor *expected = vote->search->expected;
+    const aclop_where *where = &vote->search->comparison->where;
     const int64_t row = expected->rank > 0 ? expected->shape[expected->rank - 1] : 1;
     const int64_t distances[] = {1, 2, 32 / (int64_t)vote->size, row};
     for (int i = 0; i < ACLOP_COUNT_OF(distances); i++) {
-        if (distances[i] < vote->count) {
+        if (distances[i] < where->last - where->first) { /* else it may fit only round the end */
             propose_offset(vote, distances[i]);
             propose_offset(vote, -distances[i]);
         }

@@ -11,6 +11,9 @@ enum { PATTERN_BYTES = 1024, ROW_PADDING = 3 };
 static int64_t lay_out(aclop_buffer *buffer, aclop_layout layout) {
     aclop_tensor *view = &buffer->view;
     int64_t length = layout == ACLOP_EVERY_OTHER ? 2 : 1;
+    if (view->rank == 0) { /* so that a gather may look at dim 0, as it does at any rank */
+        view->shape[0] = view->strides[0] = 1;
+    }
     for (int step = 0; step < view->rank; step++) {
         const int axis = layout == ACLOP_COLUMN_MAJOR ? step : view->rank - 1 - step;
         const bool repeats = layout == ACLOP_REPEATED && axis == 0;

@@ -59,7 +59,7 @@ static const struct trait {
     {ROW_LENGTH, NO_MULTIPLE, "rows whose length is no multiple of ", ""},
     {SCALAR_IS_USUAL, IS_FALSE, "other than the default ", ""},
     {SCALAR_IS_USUAL, IS_TRUE, "the default ", ""},
-    {SCALAR_IS_NEGATIVE, IS_TRUE, "negative ", ""},
+    {SCALAR_IS_NEGATIVE, IS_TRUE, "a negative ", ""},
     {SCALAR_HAS_FRACTION, IS_TRUE, "a fraction in ", ""},
     {INDEX_BITS, EQUALS, "an i", " index"},
     {DIM_IS_LAST, IS_TRUE, "the last axis as its dim", ""},

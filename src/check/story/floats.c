@@ -77,10 +77,21 @@ static void bound_as_integer(aclop_dtype dtype, double dump, int i, aclop_ranges
     ranges->greatest[i] = greatest;
 }
 
+/* A directed cast may stop at the largest value instead of overflowing. */
+static void allow_largest(double largest, int first, int end, aclop_ranges *ranges) {
+    for (int i = first; i < end; i++) {
+        ranges->least[i] = ranges->least[i] < largest ? ranges->least[i] : largest;
+        ranges->greatest[i] = ranges->greatest[i] > -largest ? ranges->greatest[i] : -largest;
+    }
+}
+
 /* Applies the faults that come after the arithmetic to the bounds, and then matches. */
 static void finish(const aclop_story *story, int first, int end, aclop_bench *bench) {
     aclop_bounds *bounds = &bench->bounds;
     double *const ends[] = {bounds->all.least + first, bounds->all.greatest + first};
+    if (aclop_is_directed(bounds->quick.cast_mode)) {
+        allow_largest(bounds->quick.own.largest, first, end, &bounds->all);
+    }
     for (int i = 0; i < 2; i++) {
         if (story->flushes_result) {
             flush(ends[i], end - first, bounds->quick.own.least_normal);
