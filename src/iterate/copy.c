@@ -20,7 +20,7 @@ void aclop_copy_elements(const aclop_tensor *source, const aclop_tensor *destina
         return;
     }
     const int64_t bytes = aclop_size_of(source->dtype) + aclop_size_of(destination->dtype);
-    if (!aclop_outgrows_cache(count, bytes) && count == aclop_count_of(source) &&
+    if (!aclop_outgrows_cache(count, bytes, 1) && count == aclop_count_of(source) &&
         source->data != destination->data && aclop_tensor_is_contiguous(source) &&
         aclop_tensor_is_contiguous(destination)) {
         aclop_convert_elements(destination->data, destination->dtype, source->data, source->dtype,

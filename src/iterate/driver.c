@@ -193,6 +193,6 @@ void aclop_drive(const aclop_job *job, const aclop_tensor *const *tensors, int c
     /* A 16-bit float is computed as a wider one, and takes as long. */
     const bool widens = aclop_is_float(job->dtype) && aclop_size_of(job->dtype) == 2;
     const aclop_team team = aclop_team_for(options, elements, bytes_per_element << widens);
-    walk.large = aclop_outgrows_cache(elements, bytes_per_element);
+    walk.large = aclop_outgrows_cache(elements, bytes_per_element, team.workers);
     run_in_boxes(&walk, elements, team);
 }

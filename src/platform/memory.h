@@ -24,8 +24,10 @@ extern struct aclop_thresholds {
     int64_t tuned_gather; /* elements; a smaller gather takes the plain loop */
 } aclop_thresholds;
 
-static inline bool aclop_outgrows_cache(int64_t elements, int64_t bytes_per_element) {
-    return elements >= aclop_thresholds.stream_bytes / bytes_per_element;
+/* Threads may share the path to memory, so they gain more from staying in the cache. */
+static inline bool aclop_outgrows_cache(int64_t elements, int64_t bytes_per_element, int workers) {
+    return elements >=
+           aclop_thresholds.stream_bytes / 2 * (workers > 1 ? 3 : 2) / bytes_per_element;
 }
 
 /* The first line boundary in a block that has ACLOP_LINE bytes to spare. NULL stays NULL. */

@@ -131,8 +131,8 @@ static void plan_walk(struct walk *walk, const aclop_gathering *gathering) {
     *walk = (struct walk){
         .lookup = {gathering->allowed,
                    aclop_broadcast_stride(&gathering->self, source.rank, gathering->axis) * size,
-                   aclop_outgrows_cache(count, 2 * size + 8),
-                   aclop_outgrows_cache(count, 2 * size)},
+                   aclop_outgrows_cache(count, 2 * size + 8, 1),
+                   aclop_outgrows_cache(count, 2 * size, workers)},
         .team = team,
         .box_shape = {1, 1, 1, 1, 1, 1, 1, 1}};
     aclop_plan_walk(&walk->plan,
