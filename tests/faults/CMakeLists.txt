@@ -12,7 +12,7 @@ target_link_libraries(aclop_wrappers PRIVATE aclop_oracle aclop_cmocka)
 target_link_options(aclop_wrappers INTERFACE
   LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
 
-set(names allocation porting_allocation check_allocation kernel_allocation heap)
+set(names allocation files_allocation check_allocation kernel_allocation heap)
 if(ACLOP_HAVE_THREADS)
   list(APPEND names thread)
   target_compile_definitions(aclop_wrappers PRIVATE ACLOP_HAVE_THREADS)
@@ -26,7 +26,7 @@ foreach(name IN LISTS names)
 endforeach()
 
 file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/files)
-set_tests_properties(faults.porting_allocation PROPERTIES
+set_tests_properties(faults.files_allocation PROPERTIES
   WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/files)
 
 aclop_tests(EACH_ISA methods)
