@@ -115,8 +115,7 @@ static void bound_packed(aclop_bounds *bounds, int count) {
     if (count > 0 && bounds->quick.ordinary_limit > 0) {
         bound_ordinary[aclop_isa_in_use()](&bounds->quick, count, packed, left);
     }
-    const uint8_t *next = memchr(left, 1, (size_t)count);
-    for (int i = next ? (int)(next - left) : count; i < count; i++) {
+    for (int i = 0; i < count; i++) {
         if (left[i]) {
             bound_one(is_tame(packed, i) ? &bounds->quick : &bounds->precise, i, packed);
         }
