@@ -119,8 +119,9 @@ const specimen faulty_kernels[] = {
      .how = {.to_integer = TIES_AWAY}, .needs = REVEALING},
     {"sends scaled ties away", ROUND, F32 | F64, .cause = "rounding-mode", sends_scaled_ties_away,
      .needs = REVEALING, .scalar = "1"},
+    /* At negative decimals it may be wrong only where it stops at 65504. */
     {"truncates the cast", ROUND, F16, .cause = "rounding-mode", .how = {.last_cast = TOWARD_ZERO},
-     .scalar = "1"},
+     .also = "saturation", .scalar = "1"},
     {"sends ties up", ROUND, F16 | I64, .cause = "rounding-mode", .how = {.to_integer = TIES_UP},
      .needs = REVEALING},
     {"adds a half and floors", ROUND, F16, .cause = "rounding-mode",
