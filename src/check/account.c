@@ -25,11 +25,6 @@ static double value_of(uint64_t bits, aclop_dtype dtype) {
     return value;
 }
 
-static uint64_t bits_at(const aclop_tensor *tensor, const int64_t *coordinate) {
-    return aclop_load_bits(aclop_address_of(tensor, coordinate), aclop_dtype_size(tensor->dtype),
-                           0);
-}
-
 static void allow(aclop_element_account *account, uint64_t bits, aclop_dtype dtype) {
     const double value = value_of(bits, dtype);
     account->allows_infinity |= value > DBL_MAX;
@@ -72,7 +67,7 @@ static int64_t find_along_axis(const aclop_story *truth, const aclop_difference 
     memcpy(coordinate, failure->coordinate, sizeof coordinate);
     for (int64_t turn = 1; turn < 2 * length; turn++) {
         const int64_t at = coordinate[axis] = turn % 2 ? due - (turn + 1) / 2 : due + turn / 2;
-        if (at >= 0 && at < length && bits_at(self, coordinate) == failure->actual_bits) {
+        if (at >= 0 && at < length && aclop_bits_at(self, coordinate) == failure->actual_bits) {
             return at;
         }
     }
@@ -102,7 +97,8 @@ static void account_for(const aclop_inquiry *inquiry, entry listed) {
         allow_bounds(truth, &bench->bounds, account);
     }
     if (!bounded || (truth->saturates && !account->has_range)) {
-        allow(account, bits_at(&inquiry->survey.result, listed.failure->coordinate), truth->dtype);
+        allow(account, aclop_bits_at(&inquiry->survey.result, listed.failure->coordinate),
+              truth->dtype);
     }
 }
 
@@ -115,7 +111,7 @@ static aclop_status allow_recipes(aclop_inquiry *inquiry, const entry *listed, i
         }
         ACLOP_TRY(aclop_run_survey(survey, aclop_with_recipe(survey, recipe)));
         for (int i = 0; i < count; i++) {
-            allow(listed[i].account, bits_at(&survey->result, listed[i].failure->coordinate),
+            allow(listed[i].account, aclop_bits_at(&survey->result, listed[i].failure->coordinate),
                   survey->result.dtype);
         }
     }

@@ -19,11 +19,6 @@ static void measure_at(aclop_batch *batch, const aclop_pair *pair, int64_t posit
     }
 }
 
-static uint64_t bits_at(const aclop_tensor *tensor, const int64_t *coordinate) {
-    return aclop_load_bits(aclop_address_of(tensor, coordinate), aclop_dtype_size(tensor->dtype),
-                           0);
-}
-
 static aclop_difference describe(aclop_batch *batch, const aclop_pair *pair, int64_t position) {
     measure_at(batch, pair, position);
     const int64_t i = position % ACLOP_BATCH;
@@ -35,8 +30,8 @@ static aclop_difference describe(aclop_batch *batch, const aclop_pair *pair, int
                               ? aclop_load_f64(batch->keys[ACLOP_BY_ABSOLUTE], i)
                               : (double)difference.ulps;
     aclop_coordinate_at(pair->actual.tensor, position, difference.coordinate);
-    difference.actual_bits = bits_at(pair->actual.tensor, difference.coordinate);
-    difference.expected_bits = bits_at(pair->expected.tensor, difference.coordinate);
+    difference.actual_bits = aclop_bits_at(pair->actual.tensor, difference.coordinate);
+    difference.expected_bits = aclop_bits_at(pair->expected.tensor, difference.coordinate);
     return difference;
 }
 

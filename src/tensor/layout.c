@@ -190,3 +190,8 @@ void *aclop_address_of(const aclop_tensor *tensor, const int64_t *coordinate) {
     }
     return (char *)tensor->data + offset * aclop_size_of(tensor->dtype);
 }
+
+uint64_t aclop_bits_at(const aclop_tensor *tensor, const int64_t *coordinate) {
+    return aclop_load_bits(aclop_address_of(tensor, coordinate), aclop_dtype_size(tensor->dtype),
+                           0);
+}

@@ -52,5 +52,6 @@ static inline bool aclop_has_shape(const aclop_tensor *tensor, int rank, const i
 void aclop_coordinate_at(const aclop_tensor *tensor, int64_t position, int64_t *coordinate);
 
 void *aclop_address_of(const aclop_tensor *tensor, const int64_t *coordinate);
+uint64_t aclop_bits_at(const aclop_tensor *tensor, const int64_t *coordinate);
 
 #endif

@@ -61,9 +61,7 @@ void aclop_look_up(const aclop_story *story, int64_t first, int count, aclop_ben
         coordinate[axis] =
             self->rank ? position_of(&story->lookup, bench->indices[i], self->shape[axis]) : 0;
         rein_in(self, story->lookup.straying, coordinate);
-        const uint64_t bits =
-            aclop_load_bits(aclop_address_of(self, coordinate), aclop_dtype_size(self->dtype), 0);
-        aclop_store_integer(self->dtype, bench->operands[0], i, bits);
+        aclop_store_integer(self->dtype, bench->operands[0], i, aclop_bits_at(self, coordinate));
         for (int inner = index->rank - 1; inner >= 0 && ++own[inner] == index->shape[inner];
              inner--) {
             own[inner] = 0;
